@@ -1,0 +1,5 @@
+import sys
+
+from axiomscore.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""What an axiom is; reading and writing axioms, scores and decisions."""

@@ -1,0 +1,1 @@
+"""The Py4J service that Java calls."""

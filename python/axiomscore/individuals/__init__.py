@@ -1,0 +1,1 @@
+"""Similarity in context: classifying, clustering and rough concepts."""

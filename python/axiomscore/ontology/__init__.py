@@ -1,0 +1,1 @@
+"""From files to one knowledge base; its hierarchy, logic and concept similarity."""

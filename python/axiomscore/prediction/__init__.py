@@ -1,0 +1,1 @@
+"""Encoders, regressors, evaluation, ONNX and the model file."""

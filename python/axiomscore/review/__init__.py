@@ -1,0 +1,1 @@
+"""Suggesting missing axioms and auditing asserted ones."""
