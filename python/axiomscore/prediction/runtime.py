@@ -1,0 +1,72 @@
+"""Running ONNX graphs."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from axiomscore.errors import AxiomScoreError
+
+_FATAL_ONLY = 4
+
+
+def threads() -> int:
+    """How many threads a large batch is spread over: OMP_NUM_THREADS, or one for each core."""
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    return max(1, int(asked)) if asked.isdecimal() else os.cpu_count() or 1
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    # Keyed by process because a forked child inherits the pool without its threads.
+    return ThreadPoolExecutor(threads())
+
+
+class Session:
+    """A graph whose rows are independent. Thread-safe.
+
+    A batch runs in chunks, so that the graph's intermediate tensors stay in the cache.
+    """
+
+    def __init__(self, graph: bytes, chunk: int = 2048) -> None:
+        # A tensor stored in another file cannot be declared without this key.
+        if b"location" in graph:
+            raise AxiomScoreError("an ONNX graph refers to external data, which is not allowed")
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = _FATAL_ONLY
+        options.add_session_config_entry("session.load_model_format", "ONNX")
+        try:
+            self._session = onnxruntime.InferenceSession(
+                graph, options, ["CPUExecutionProvider"], enable_fallback=False
+            )
+        except Exception as error:  # ONNX Runtime's errors have no narrower base
+            raise AxiomScoreError(f"an ONNX graph cannot be loaded: {error}") from error
+        self.inputs = [value.name for value in self._session.get_inputs()]
+        self.outputs = [value.name for value in self._session.get_outputs()]
+        self._chunk = chunk
+
+    def run(self, **inputs: NDArray[Any]) -> dict[str, NDArray[Any]]:
+        rows = len(next(iter(inputs.values())))
+        if not rows:
+            return {name: np.empty(0, dtype=np.float32) for name in self.outputs}
+        if rows <= self._chunk:
+            return dict(zip(self.outputs, self._run(inputs), strict=True))
+        chunks = (
+            {name: values[start : start + self._chunk] for name, values in inputs.items()}
+            for start in range(0, rows, self._chunk)
+        )
+        apply = _pool(os.getpid()).map if threads() > 1 else map
+        parts = zip(*apply(self._run, chunks), strict=True)
+        return dict(zip(self.outputs, map(np.concatenate, parts), strict=True))
+
+    def _run(self, inputs: dict[str, NDArray[Any]]) -> list[NDArray[Any]]:
+        try:
+            results: list[NDArray[Any]] = self._session.run(self.outputs, inputs)
+        except Exception as error:
+            raise AxiomScoreError(f"an ONNX graph failed: {error}") from error
+        return results
