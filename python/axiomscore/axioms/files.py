@@ -1,0 +1,112 @@
+"""Opening what users name: a file, compressed or not, or `-` for standard input."""
+
+import bz2
+import gzip
+import io
+import os
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple, TypeAlias
+
+from axiomscore.errors import AxiomScoreError
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+MAX_EXPANSION = 300
+"""Decompressed bytes for each compressed byte. Real RDF stays under 100."""
+_FREE_BYTES = 64 << 20
+_HEAD = 1 << 16
+
+
+class Input(NamedTuple):
+    name: str
+    """What messages call it."""
+    head: str
+    """The start of the text, from which to tell its syntax."""
+    stream: BinaryIO
+    """All of it, decompressed."""
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.name.lower().removesuffix(".gz").removesuffix(".bz2")).suffix
+
+    def text(self) -> io.TextIOWrapper:
+        return io.TextIOWrapper(self.stream, encoding="utf-8-sig")
+
+
+class _Chunks(io.RawIOBase):
+    """A stream over an iterator of non-empty chunks."""
+
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks = chunks
+        self._rest = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self._rest = self._rest or memoryview(next(self._chunks, b""))
+        size = min(len(buffer), len(self._rest))
+        buffer[:size], self._rest = self._rest[:size], self._rest[size:]
+        return size
+
+
+@contextmanager
+def open_input(path: PathLike) -> Iterator[Input]:
+    """Open a file. Trouble with its bytes, also within the block, is an `AxiomScoreError`."""
+    name = "<stdin>" if path == "-" else os.fspath(path)
+    with ExitStack() as stack:
+        try:
+            raw: Any = (
+                sys.stdin.buffer if path == "-" else stack.enter_context(Path(path).open("rb"))
+            )
+        except OSError as error:
+            raise AxiomScoreError(f"cannot read: {error.strerror}", name) from error
+        start = raw.read(_HEAD)
+        if start.startswith((b"\x1f\x8b", b"BZh")):
+            raw = _stream(_decompressed(start, raw, name))
+            start = raw.read(_HEAD)
+        start = start.removeprefix(b"\xef\xbb\xbf")
+        try:
+            yield Input(name, start.decode(errors="replace"), _stream(_rest(start, raw)))
+        except UnicodeDecodeError as error:
+            raise AxiomScoreError("not UTF-8 text; save it as UTF-8", name) from error
+        except AxiomScoreError as error:
+            raise (error.at(name, error.line) if error.file is None else error) from None
+
+
+def _stream(chunks: Iterator[bytes]) -> BinaryIO:
+    return io.BufferedReader(_Chunks(chunks), _HEAD)
+
+
+def _rest(start: bytes, raw: BinaryIO) -> Iterator[bytes]:
+    # Pipes cannot seek back over what was read to tell the format.
+    if start:
+        yield start
+    while chunk := raw.read(_HEAD):
+        yield chunk
+
+
+def _decompressed(start: bytes, raw: BinaryIO, name: str) -> Iterator[bytes]:
+    allowance = _FREE_BYTES
+
+    def compressed() -> Iterator[bytes]:
+        nonlocal allowance
+        for chunk in _rest(start, raw):
+            allowance += MAX_EXPANSION * len(chunk)
+            yield chunk
+
+    opener: Any = bz2.open if start.startswith(b"BZh") else gzip.open
+    try:
+        with opener(_stream(compressed())) as plain:
+            while chunk := plain.read(_HEAD):
+                allowance -= len(chunk)
+                if allowance < 0:
+                    cause = f"it decompresses to over {MAX_EXPANSION} times its size, the limit"
+                    raise AxiomScoreError(f"{cause}; if that is right, decompress it first", name)
+                yield chunk
+    except (OSError, EOFError, zlib.error) as error:
+        raise AxiomScoreError(f"cannot decompress: {error}", name) from error

@@ -1,0 +1,104 @@
+"""From an ontology's triples to a knowledge base."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from axiomscore.arrays import Ids
+from axiomscore.axioms.kinds import Kind
+from axiomscore.axioms.namespaces import OWL, RDF
+from axiomscore.axioms.terms import THING, TOP_PROPERTY, XSD_STRING, Literal
+from axiomscore.axioms.vocabulary import Signature, Vocabulary
+from axiomscore.ontology.annotations import Annotations
+from axiomscore.ontology.entities import Entities, find_entities
+from axiomscore.ontology.implied import NamedAxioms
+from axiomscore.ontology.knowledge import Assertions, KnowledgeBase
+from axiomscore.ontology.statements import Pair, Statements, is_blank
+
+
+def build_knowledge(
+    graph: Statements, prefixes: Mapping[str, str], iri: str | None, files: Sequence[Path]
+) -> KnowledgeBase:
+    graph.assert_annotated()
+    entities, annotations, axioms = find_entities(graph), Annotations(graph), NamedAxioms(graph)
+    signature = Signature(
+        annotations.vocabulary([THING, *sorted(entities.classes)]),
+        annotations.vocabulary([TOP_PROPERTY, *sorted(entities.properties)]),
+        annotations.vocabulary(sorted(entities.data_properties)),
+        prefixes,
+    )
+    asserted = {}
+    for kind in Kind:
+        left, right = kind.sorts
+        pairs = axioms.pairs[kind]
+        if left is right and not kind.is_disjointness:
+            pairs = {pair for pair in pairs if pair[0] != pair[1]}
+        asserted[kind] = _ids(pairs, signature.of(left), signature.of(right), kind.symmetric)
+    inverses = [(name, name) for name in graph.typed(OWL + "SymmetricProperty")]
+    inverses += graph.pairs(OWL + "inverseOf")
+    return KnowledgeBase(
+        signature,
+        asserted,
+        _ids(inverses, signature.properties, signature.properties, symmetric=True),
+        frozenset(signature.classes.ids[name] for name in axioms.defined & entities.classes),
+        _assertions(graph, entities, axioms, annotations),
+        iri,
+        files,
+        dict(Counter(axioms.unused).most_common()),
+    )
+
+
+def _ids(pairs: Iterable[Pair], left: Vocabulary, right: Vocabulary, symmetric: bool) -> Ids:
+    rows = [(left.ids[a], right.ids[b]) for a, b in pairs if a in left.ids and b in right.ids]
+    table = np.array(rows, dtype=np.int64).reshape(-1, 2)
+    return np.unique(np.sort(table, axis=1) if symmetric else table, axis=0)
+
+
+def _assertions(
+    graph: Statements, entities: Entities, axioms: NamedAxioms, annotations: Annotations
+) -> Assertions:
+    individuals = entities.individuals
+    numbers: dict[str, str] = {}
+
+    def name(node: str) -> str:
+        # Parsers give blank nodes random ids; numbering them makes runs repeat.
+        return numbers.setdefault(node, f"_:b{len(numbers)}") if is_blank(node) else node
+
+    types = {
+        (name(node), named)
+        for node, expression in graph.pairs(RDF + "type")
+        if node in individuals
+        for named in axioms.above(expression)
+        if named in entities.classes
+    }
+    relations = {
+        (name(node), predicate, name(other))
+        for predicate in sorted(entities.properties)
+        for node, other in graph.pairs(predicate)
+        if node in individuals
+    }
+    values = {
+        (name(node), predicate, _literal(literal.value, literal.datatype.value, literal.language))
+        for predicate in sorted(entities.data_properties)
+        for node, literal in graph.literals.get(predicate, ())
+        if node in individuals
+    }
+    same = {(name(node), name(other)) for node, other in graph.pairs(OWL + "sameAs")}
+    # A declared individual counts even if nothing else is said about it.
+    classified = {node for node, _ in types}
+    bare = graph.typed(OWL + "NamedIndividual", THING)
+    types.update((name(node), THING) for node in sorted(bare) if name(node) not in classified)
+    labels = annotations.labels
+    return Assertions(
+        sorted(types),
+        sorted(relations),
+        sorted(values),
+        sorted(same),
+        {name(node): labels[node] for node in labels if node in individuals},
+    )
+
+
+def _literal(text: str, datatype: str, language: str | None) -> Literal:
+    return Literal(text, XSD_STRING, language.lower()) if language else Literal(text, datatype)

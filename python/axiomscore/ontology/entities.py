@@ -1,0 +1,134 @@
+"""Which IRIs are classes, properties and individuals, whether declared or only used."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from axiomscore.axioms.namespaces import DC, DCTERMS, OBO_IN_OWL, OWL, RDF, RDFS, is_datatype
+from axiomscore.ontology.annotations import TEXT_PROPERTIES
+from axiomscore.ontology.statements import Pair, Statements, is_blank
+
+_RESERVED = ("_:", RDF, RDFS, OWL, "http://www.w3.org/2003/11/swrl")
+_OBJECT_PROPERTY_TYPES = [
+    f"{OWL}{trait}Property"
+    for trait in (
+        *("Object", "InverseFunctional", "Transitive", "Symmetric"),
+        *("Asymmetric", "Reflexive", "Irreflexive"),
+    )
+]
+_BETWEEN_PROPERTIES = (
+    RDFS + "subPropertyOf",
+    OWL + "equivalentProperty",
+    OWL + "propertyDisjointWith",
+)
+_BETWEEN_CLASSES = (
+    RDFS + "subClassOf",
+    OWL + "equivalentClass",
+    OWL + "disjointWith",
+    OWL + "complementOf",
+)
+
+
+@dataclass(frozen=True)
+class Entities:
+    """None holds built-in terms. One IRI can be in several (punning)."""
+
+    classes: set[str]
+    properties: set[str]
+    data_properties: set[str]
+    individuals: set[str]
+    """With the anonymous ones."""
+
+
+def find_entities(graph: Statements) -> Entities:
+    datatypes = graph.typed(RDFS + "Datatype", OWL + "DataRange")
+    datatypes.update(node for _, node in graph.pairs(RDFS + "range") if is_datatype(node))
+    properties, data_properties, annotations = _properties(graph, datatypes)
+    classes = _classes(graph, properties, data_properties, datatypes)
+
+    individuals = graph.typed(OWL + "NamedIndividual", OWL + "Thing", *classes)
+    individuals.update(*(nodes for name, nodes in graph.members.items() if is_blank(name)))
+    individuals |= _ends(graph.pairs(OWL + "sameAs"))
+    terms = classes | properties | data_properties | annotations | graph.typed(OWL + "Axiom")
+    for name in properties:
+        individuals |= _ends(graph.pairs(name)) - terms
+    for name in data_properties:
+        individuals |= {node for node, _ in graph.literals.get(name, ())} - terms
+    headers = graph.typed(OWL + "Ontology")
+    individuals -= headers
+
+    # What an undeclared predicate says about a term is an annotation; about others, a fact.
+    plain = individuals - terms
+    for found, table in ((properties, graph.links), (data_properties, graph.literals)):
+        for name in _own(table) - terms - TEXT_PROPERTIES:
+            is_metadata = name.startswith((DC, DCTERMS, OBO_IN_OWL))
+            if not is_metadata and any(node in plain for node, _ in table[name]):
+                found.add(name)
+    return Entities(classes, properties, data_properties, individuals)
+
+
+def _properties(graph: Statements, datatypes: set[str]) -> tuple[set[str], set[str], set[str]]:
+    """Object, data and annotation properties."""
+    objects = _own(graph.typed(*_OBJECT_PROPERTY_TYPES) | _ends(graph.pairs(OWL + "inverseOf")))
+    data = _own(graph.typed(OWL + "DatatypeProperty"))
+    objects -= data - graph.typed(OWL + "ObjectProperty")
+    annotations = graph.typed(OWL + "AnnotationProperty") | TEXT_PROPERTIES
+    related = [pair for predicate in _BETWEEN_PROPERTIES for pair in graph.pairs(predicate)]
+
+    used = graph.typed(RDF + "Property", OWL + "FunctionalProperty", OWL + "DeprecatedProperty")
+    used |= _ends(related)
+    used.update(node for end in ("domain", "range") for node, _ in graph.pairs(RDFS + end))
+    used.update(node for _, node in graph.pairs(OWL + "onProperty"))
+    for node in graph.typed(OWL + "AllDisjointProperties"):
+        used.update(graph.items(graph.objects(OWL + "members").get(node)))
+    undeclared = _own(used) - objects - data - annotations
+
+    # An undeclared property is like its range, its values, or else its relatives.
+    valued = {node for node, filler in graph.pairs(RDFS + "range") if filler in datatypes}
+    valued.update(name for name in graph.literals if name not in graph.links)
+    restricted = graph.objects(OWL + "onProperty")
+    for predicate in ("someValuesFrom", "allValuesFrom", "onDataRange"):
+        for node, filler in graph.pairs(OWL + predicate):
+            if node in restricted and (filler in datatypes or is_datatype(filler)):
+                valued.add(restricted[node])
+    data |= undeclared & valued
+    undeclared -= valued
+    for like in (annotations, data):
+        relatives = _ends(pair for pair in related if not like.isdisjoint(pair)) & undeclared
+        like |= relatives
+        undeclared -= relatives
+    return objects | undeclared, data, annotations
+
+
+def _classes(
+    graph: Statements, properties: set[str], data_properties: set[str], datatypes: set[str]
+) -> set[str]:
+    used = set(graph.members)
+    for predicate in _BETWEEN_CLASSES:
+        used |= _ends(graph.pairs(predicate))
+    for predicate in ("intersectionOf", "unionOf", "disjointUnionOf"):
+        for node, operands in graph.lists(OWL + predicate):
+            if node not in datatypes:
+                used.update([node, *operands])
+    for node in graph.typed(OWL + "AllDisjointClasses"):
+        used.update(graph.items(graph.objects(OWL + "members").get(node)))
+    for node, filler in graph.pairs(RDFS + "domain"):
+        if node in properties or node in data_properties:
+            used.add(filler)
+    used.update(filler for node, filler in graph.pairs(RDFS + "range") if node in properties)
+    restricted = graph.objects(OWL + "onProperty")
+    for predicate in ("someValuesFrom", "allValuesFrom", "onClass"):
+        fillers = graph.pairs(OWL + predicate)
+        used.update(
+            filler for node, filler in fillers if restricted.get(node) not in data_properties
+        )
+    declared = graph.typed(OWL + "Class", OWL + "DeprecatedClass")
+    found = declared | ((used | graph.typed(RDFS + "Class")) - datatypes)
+    return {iri for iri in _own(found) if not is_datatype(iri)}
+
+
+def _own(nodes: Iterable[str]) -> set[str]:
+    return {node for node in nodes if not node.startswith(_RESERVED)}
+
+
+def _ends(pairs: Iterable[Pair]) -> set[str]:
+    return {node for pair in pairs for node in pair}

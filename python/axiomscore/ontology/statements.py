@@ -1,0 +1,94 @@
+"""Triples grouped by predicate, which is how OWL is read out of them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any
+
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad
+
+from axiomscore.axioms.namespaces import OWL, RDF
+
+Pair = tuple[str, str]
+
+
+def is_blank(node: str) -> bool:
+    return node.startswith("_:")
+
+
+class Statements:
+    """A node is an IRI or `_:id`. Look-ups are cached, so add all triples first."""
+
+    def __init__(self) -> None:
+        self.links: defaultdict[str, list[Pair]] = defaultdict(list)
+        self.literals: defaultdict[str, list[tuple[str, Literal]]] = defaultdict(list)
+        self._objects: dict[str, dict[str, str]] = {}
+
+    def add(self, quads: Iterable[Quad]) -> None:
+        links, literals, names = self.links, self.literals, _Names()
+        for quad in quads:
+            value = quad.object
+            if type(value) is Literal:
+                literals[quad.predicate.value].append((names[quad.subject], value))
+            else:
+                links[quad.predicate.value].append((names[quad.subject], names[value]))
+
+    def pairs(self, predicate: str) -> list[Pair]:
+        return self.links.get(predicate, [])
+
+    def objects(self, predicate: str) -> dict[str, str]:
+        """Subject -> object, for a predicate that has one."""
+        if predicate not in self._objects:
+            self._objects[predicate] = dict(self.pairs(predicate))
+        return self._objects[predicate]
+
+    def typed(self, *types: str) -> set[str]:
+        return {node for name in types for node in self.members.get(name, ())}
+
+    @cached_property
+    def members(self) -> dict[str, list[str]]:
+        """Type -> the nodes that have it."""
+        members = defaultdict(list)
+        for node, name in self.pairs(RDF + "type"):
+            members[name].append(node)
+        return members
+
+    def items(self, head: str | None) -> list[str]:
+        """The nodes in an RDF list."""
+        first, rest = self.objects(RDF + "first"), self.objects(RDF + "rest")
+        cells: dict[str, str] = {}
+        while head is not None and head in first and head not in cells:
+            cells[head] = first[head]
+            head = rest.get(head)
+        return list(cells.values())
+
+    def lists(self, predicate: str) -> Iterator[tuple[str, list[str]]]:
+        return ((node, self.items(head)) for node, head in self.pairs(predicate))
+
+    def assert_annotated(self) -> None:
+        """Add the axioms that a file states only as the subject of annotations."""
+        sources, targets = (
+            dict(self.pairs(f"{OWL}annotated{end}")) for end in ("Source", "Target")
+        )
+        axioms = {node for node, name in self.pairs(RDF + "type") if name == OWL + "Axiom"}
+        stated: dict[str, set[Pair]] = {}
+        for node, predicate in self.pairs(OWL + "annotatedProperty"):
+            if node in axioms and node in sources and node in targets:
+                pair = sources[node], targets[node]
+                if predicate not in stated:
+                    stated[predicate] = set(self.pairs(predicate))
+                # An anonymous side is usually a second copy of one that is stated.
+                if pair not in stated[predicate] and not any(map(is_blank, pair)):
+                    self.links[predicate].append(pair)
+
+
+class _Names(dict[Any, str]):
+    """One string for each node."""
+
+    def __missing__(self, node: Any) -> str:
+        if type(node) is NamedNode:
+            name = node.value
+        else:
+            name = f"_:{node.value if type(node) is BlankNode else node}"
+        self[node] = name
+        return name

@@ -1,0 +1,46 @@
+"""Telling a file's syntax from its start, since a `.owl` file can hold any."""
+
+import re
+from enum import StrEnum
+
+from axiomscore.axioms.files import Input
+
+
+class Syntax(StrEnum):
+    XML = "RDF/XML or OWL/XML"
+    TURTLE = "Turtle or TriG"
+    LINES = "N-Triples or N-Quads"
+    JSON_LD = "JSON-LD"
+    FUNCTIONAL = "functional syntax"
+    MANCHESTER = "Manchester syntax"
+    OBO = "OBO"
+
+
+_COMMENTS = re.compile(r"(?:\s+|[#!].*)*+")
+_NODE = r"(?:<[^<>\s]*>|_:\S+)"
+_QUAD = re.compile(
+    rf'^{_NODE} +{_NODE} +(?:{_NODE}|"(?:[^"\\\n]|\\.)*+"\S*) +{_NODE} *\.\s*$', re.MULTILINE
+)
+_STARTS = {
+    Syntax.XML: r"<[?!]|<[\w.:-]+\s+[\w.:-]+\s*=|\ufffd\ufffd\0?<",  # the last is UTF-16
+    Syntax.JSON_LD: r'\{\s*["}]|\[\s*(?:\{|\]\s*\Z)',
+    Syntax.FUNCTIONAL: r"(?:Prefix|Ontology)\s*\(",
+    Syntax.MANCHESTER: r"(?:Prefix|Ontology|Class|Individual|(?:Object|Data)Property):(?:\s|<|\Z)",
+    Syntax.OBO: r"(?:format-version|data-version|ontology|date|default-namespace):\s"
+    r"|\[(?:Term|Typedef|Instance)\]",
+    Syntax.TURTLE: r"@prefix|@base|(?i:prefix\s+\S*:|base\s+<)",
+}
+
+
+def declared_syntax(source: Input) -> Syntax | None:
+    """The syntax that the file's first statement gives away, if it does."""
+    start = _COMMENTS.sub("", source.head, count=1)
+    return next((syntax for syntax, mark in _STARTS.items() if re.match(mark, start)), None)
+
+
+def syntax_of(source: Input) -> Syntax:
+    if syntax := declared_syntax(source):
+        return syntax
+    # TriG includes Turtle and N-Triples, so only quads need the other parser, which is faster.
+    is_lines = source.suffix in (".nt", ".nq") or _QUAD.search(source.head)
+    return Syntax.LINES if is_lines else Syntax.TURTLE

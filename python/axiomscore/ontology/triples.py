@@ -1,0 +1,45 @@
+"""Any ontology or data file as RDF triples."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias, Union
+
+from pyoxigraph import Quad, RdfFormat
+
+from axiomscore.axioms.files import Input, PathLike, open_input
+from axiomscore.ontology.syntaxes.detect import Syntax, syntax_of
+from axiomscore.ontology.syntaxes.rdf import graph_quads, parse_rdf
+
+if TYPE_CHECKING:
+    from rdflib import Graph
+
+TripleSource: TypeAlias = Union[PathLike, "Graph"]
+
+_RDF_FORMATS = {
+    Syntax.TURTLE: RdfFormat.TRIG,
+    Syntax.LINES: RdfFormat.N_QUADS,
+    Syntax.JSON_LD: RdfFormat.JSON_LD,
+}
+
+
+def read_triples(source: TripleSource, prefixes: dict[str, str] | None = None) -> Iterator[Quad]:
+    """Stream a file's or a graph's triples, and add the prefixes it declares to `prefixes`.
+
+    Blank nodes of different files never share an id. Imports are not followed.
+    """
+    prefixes = {} if prefixes is None else prefixes
+    if isinstance(source, str | os.PathLike):
+        with open_input(source) as opened:
+            yield from parse_triples(opened, Path(source).absolute().as_uri(), prefixes)
+    else:
+        yield from graph_quads(source, prefixes)
+
+
+def parse_triples(source: Input, base: str, prefixes: dict[str, str]) -> Iterator[Quad]:
+    syntax = syntax_of(source)
+    if syntax is Syntax.XML:
+        from axiomscore.ontology.syntaxes.xml import parse_xml
+
+        return parse_xml(source.stream, base, prefixes)
+    return parse_rdf(source.stream, _RDF_FORMATS[syntax], base, prefixes)
