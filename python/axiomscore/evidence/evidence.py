@@ -1,0 +1,127 @@
+"""The individuals of a knowledge base, ready for counting."""
+
+import heapq
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from axiomscore.arrays import Ids, Mask, Sparse, incidence, row
+from axiomscore.axioms.kinds import CLASS_KINDS, Kind
+from axiomscore.axioms.terms import Term
+from axiomscore.errors import AxiomScoreError
+from axiomscore.evidence.counts import Counts
+from axiomscore.evidence.extensions import Extensions, TypeSetExtensions
+from axiomscore.evidence.extents import Extents, cells
+from axiomscore.evidence.facts import Facts
+from axiomscore.evidence.normal import normalise
+from axiomscore.evidence.population import Population
+from axiomscore.ontology.knowledge import KnowledgeBase
+
+
+class Evidence:
+    """Types are at hand; relations and values are read when first needed.
+
+    `read_links` reads the facts again, with them. `name_remote` lists the individuals that have
+    exactly the given types at an endpoint, asking for about so many at a time.
+    """
+
+    def __init__(
+        self,
+        kb: KnowledgeBase,
+        facts: Facts,
+        *,
+        read_links: Callable[[], Facts] | None = None,
+        name_remote: Callable[[list[str], int], Iterator[str]] | None = None,
+    ) -> None:
+        self.kb = kb
+        self.facts = facts
+        self._read_links = read_links
+        self._name_remote = name_remote
+        self.signature = replace(kb.signature, classes=replace(kb.classes, iris=facts.types))
+        """The ontology's, followed by the classes that only the data uses."""
+        self.types = Extents(facts.sets, facts.weights, kb.hierarchy.ancestors)
+        """The distinct type sets, over the classes of `signature`."""
+        self.individuals = int(self.types.sizes[0])
+        """How many have a type."""
+        self.sizes: Ids = self.types.sizes[: len(kb.classes)]
+        """Individuals per class of the ontology."""
+        self.local = facts.links is not None or read_links is not None
+        """False for an endpoint's counts, which come without relations and values."""
+
+    @cached_property
+    def overlaps(self) -> Sparse:
+        """Class × class: how many individuals two classes of the ontology share."""
+        return self.types.overlaps[: len(self.sizes), : len(self.sizes)]
+
+    @cached_property
+    def population(self) -> Population:
+        if self.facts.links is None:
+            if self._read_links is None:
+                raise AxiomScoreError(
+                    "this needs the individuals' relations, and an endpoint is asked only for "
+                    "their types; give a dump of the data as a file instead"
+                )
+            facts = self._read_links()
+            same_sets = (
+                facts.types == self.facts.types and facts.sets.shape == self.facts.sets.shape
+            )
+            same_sets = same_sets and not (facts.sets != self.facts.sets).nnz
+            if not same_sets or (facts.weights != self.types.weights).any():
+                raise AxiomScoreError("the data has changed since its types were read")
+            self.facts = facts
+        population = Population(self.kb, self.facts)
+        self.facts = population.facts
+        self.__dict__.pop("_members", None)
+        return population
+
+    @cached_property
+    def by_type_set(self) -> TypeSetExtensions:
+        return TypeSetExtensions(self.signature, self.types, len(self.types.weights))
+
+    @cached_property
+    def by_individual(self) -> Extensions:
+        return Extensions(self.signature, self.types, self.population)
+
+    def extension(self, expression: Term) -> Mask:
+        """Which of `population.names` are members. The mask is shared: do not change it."""
+        return self.by_individual.members(normalise(expression))
+
+    def negation(self, expression: Term) -> Mask:
+        """Which of `population.names` have a type that shares no individual with the expression."""
+        return self.by_individual.negated(normalise(expression))
+
+    def counts(self, kind: Kind, left: Ids, right: Ids, *, union: bool = False) -> Counts:
+        """The counts of axioms between named terms, given as ids."""
+        left, right = np.asarray(left, dtype=np.int64), np.asarray(right, dtype=np.int64)
+        if kind in CLASS_KINDS:
+            return self.types.counts(kind, left, right, union=union)
+        if kind not in (Kind.DOMAIN, Kind.RANGE):
+            return self.population.pairs.counts(kind, left, right, union=union)
+        usage = self.population.usage(kind)
+        properties, place = np.unique(left, return_inverse=True)
+        typed = usage[properties] @ self.types.closed
+        return Counts.of(
+            kind,
+            cells(typed, place, np.zeros_like(right)),
+            self.types.sizes[right],
+            cells(typed, place, right),
+            self.types.refuting(usage, left, right),
+        )
+
+    def members(self, type_set: int, limit: int | None = None) -> list[str]:
+        """The IRIs of the individuals that have a type set, in order."""
+        names = [self.facts.names[index] for index in row(self._members, type_set).tolist()]
+        unnamed = int(self.facts.unnamed[type_set])
+        wanted = unnamed if limit is None else min(unnamed, limit - len(names))
+        if wanted > 0 and self._name_remote is not None:
+            types = [self.facts.types[column] for column in row(self.facts.sets, type_set)]
+            names += islice(self._name_remote(types, wanted), wanted)
+        return sorted(names) if limit is None else heapq.nsmallest(limit, names)
+
+    @cached_property
+    def _members(self) -> Sparse:
+        set_of = self.facts.set_of
+        return incidence(set_of, np.arange(len(set_of)), (len(self.types.weights), len(set_of)))

@@ -1,0 +1,113 @@
+"""The members of every term of a hierarchy, grouped by the terms they have.
+
+Members with the same terms are interchangeable, so all counting is over the distinct sets. The
+members are individuals and the terms classes, or the members are pairs and the terms properties.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from axiomscore.arrays import Ids, Mask, Sparse, incidence, row
+from axiomscore.axioms.kinds import Kind
+from axiomscore.evidence.counts import Counts
+
+_BLOCK_CELLS = 1 << 24
+
+
+def distinct_rows(matrix: Sparse) -> tuple[Sparse, Ids]:
+    """The distinct rows of a boolean CSR matrix, shortest first, and which one each row is."""
+    matrix.sum_duplicates()
+    lengths = np.diff(matrix.indptr)
+    label, fresh = np.zeros(len(lengths), dtype=np.int64), 1
+    rows = np.flatnonzero(lengths)
+    for place in range(lengths.max(initial=0)):
+        rows = rows[lengths[rows] > place]
+        prefixes = label[rows] * matrix.shape[1] + matrix.indices[matrix.indptr[rows] + place]
+        distinct, inverse = np.unique(prefixes, return_inverse=True)
+        label[rows] = fresh + inverse
+        fresh += len(distinct)
+    _, first, inverse = np.unique(label, return_index=True, return_inverse=True)
+    return matrix[first], inverse
+
+
+def cells(matrix: Sparse, rows: Ids, columns: Ids) -> Ids:
+    """matrix[rows, columns] as a vector, also when there are none."""
+    return np.asarray(matrix[rows, columns] if len(rows) else [], dtype=np.int64)
+
+
+class Extents:
+    """Term 0 is the top term, and set 0 the empty set."""
+
+    def __init__(self, asserted: Sparse, weights: Ids, ancestors: Sparse) -> None:
+        """`ancestors` is term × term. Any further column of `asserted` hangs under the top."""
+        self.asserted = asserted
+        """Set × term, boolean. The top is asserted only of members that have no other term."""
+        self.weights = weights
+        """How many members each set has."""
+        sets, terms = asserted.shape
+        known, extra = ancestors.tocoo(), np.arange(ancestors.shape[0], terms)
+        upward = incidence(np.append(known.row, extra), np.append(known.col, extra), (terms, terms))
+        top = incidence(np.arange(sets), np.zeros(sets, dtype=np.int64), asserted.shape)
+        self.closed: Sparse = ((asserted + top) @ upward).sorted_indices()
+        """Set × term, boolean: the asserted terms and all above them."""
+        self.sizes: Ids = weights @ self.closed
+        """How many members each term has."""
+
+    @cached_property
+    def holders(self) -> Sparse:
+        """Term × set: how many of a term's members each set holds."""
+        return self.closed.T.multiply(self.weights).tocsr()
+
+    @cached_property
+    def overlaps(self) -> Sparse:
+        """Term × term: how many members two terms share."""
+        return (self.holders @ self.closed).sorted_indices()
+
+    @cached_property
+    def _witnesses(self) -> Sparse:
+        # If an ancestor shares no member with a term, neither does the asserted term below it.
+        return self.asserted[:, 1:]
+
+    @cached_property
+    def _closed_by_term(self) -> Sparse:
+        return self.closed.T.tocsr()
+
+    def sets_of(self, term: int) -> Ids:
+        return row(self._closed_by_term, term)
+
+    def met_by(self, sets: Mask) -> Mask:
+        """Per term: whether it has a member in one of these sets."""
+        met: Mask = self._closed_by_term @ sets
+        return met
+
+    def apart_from(self, met: Mask) -> Mask:
+        """Per set: whether it has a term, other than the top, that is not among those met."""
+        apart: Mask = self._witnesses @ ~met[1:]
+        return apart
+
+    def negated(self, terms: Ids) -> Mask:
+        """Set × given term: whether the set has a term that shares no member with it."""
+        return self.apart_from(self.overlaps[terms].astype(bool).T.toarray(order="C"))
+
+    def refuting(self, holders: Sparse, left: Ids, right: Ids) -> Ids:
+        """How many of the members in each left row of `holders` lie in Neg(right term)."""
+        totals = np.zeros(len(left), dtype=np.int64)
+        terms, place = np.unique(right, return_inverse=True)
+        step = max(1, _BLOCK_CELLS // max(self.closed.shape))
+        for start in range(0, len(terms), step):
+            rows = np.flatnonzero((place >= start) & (place < start + step))
+            lefts, line = np.unique(left[rows], return_inverse=True)
+            table = holders[lefts] @ self.negated(terms[start : start + step])
+            totals[rows] = table[line, place[rows] - start]
+        return totals
+
+    def counts(self, kind: Kind, left: Ids, right: Ids, *, union: bool = False) -> Counts:
+        refuting: Ids = np.zeros(len(left), dtype=np.int64)
+        if kind.is_equivalence:
+            both_ways = self.refuting(self.holders, np.append(left, right), np.append(right, left))
+            refuting = both_ways.reshape(2, -1).sum(axis=0)
+        elif not kind.is_disjointness:
+            refuting = self.refuting(self.holders, left, right)
+        both = cells(self.overlaps, left, right)
+        return Counts.of(kind, self.sizes[left], self.sizes[right], both, refuting, union=union)

@@ -1,0 +1,107 @@
+"""What is asserted about individuals, as arrays, before any closure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+
+from axiomscore.arrays import Ids, Sparse, incidence
+from axiomscore.axioms.namespaces import OWL, RDF, RDFS
+from axiomscore.axioms.terms import NOTHING, THING, Literal
+from axiomscore.axioms.vocabulary import Signature
+from axiomscore.evidence.extents import distinct_rows
+
+_ANY_INDIVIDUAL = (THING, NOTHING, OWL + "NamedIndividual", RDFS + "Resource")
+"""Types that say no more than that their subject is an individual."""
+_SWRL = "http://www.w3.org/2003/11/swrl"
+_BUILT_IN = (RDF, RDFS, OWL, _SWRL)
+_TERMS = ("Class", "Property", "Datatype", "Restriction")
+
+
+@dataclass(frozen=True)
+class Links:
+    relations: Ids
+    """(individual, object property, individual) rows."""
+    values: Ids
+    """(individual, data property, literal) rows."""
+    literals: Sequence[Literal]
+
+
+@dataclass(frozen=True)
+class Facts:
+    names: list[str]
+    types: Sequence[str]
+    sets: Sparse
+    """Set × type, boolean. Set 0 is empty."""
+    set_of: Ids
+    """The type set of each name."""
+    unnamed: Ids
+    """Per set, the further individuals that an endpoint counted without naming them."""
+    links: Links | None
+    """None when relations and values have not been read."""
+
+    @property
+    def weights(self) -> Ids:
+        """Individuals per set. Those without a type do not count."""
+        weights = np.bincount(self.set_of, minlength=len(self.unnamed)) + self.unnamed
+        weights[0] = 0
+        return weights
+
+    def take(self, order: Ids) -> "Facts":
+        """With these individuals only, in this order."""
+        links = self.links
+        if links is not None:
+            place = np.full(len(self.names), -1)
+            place[order] = np.arange(len(order))
+            relations, values = links.relations.copy(), links.values.copy()
+            relations[:, ::2], values[:, 0] = place[relations[:, ::2]], place[values[:, 0]]
+            links = Links(
+                relations[(relations >= 0).all(axis=1)], values[values[:, 0] >= 0], links.literals
+            )
+        names = np.array(self.names, dtype=object)[order].tolist()
+        return Facts(names, self.types, self.sets, self.set_of[order], self.unnamed, links)
+
+
+def term_iris(signature: Signature) -> frozenset[str]:
+    vocabularies = signature.classes, signature.properties, signature.data_properties
+    return frozenset().union(*(vocabulary.iris for vocabulary in vocabularies))
+
+
+def used_sets(sets: Sparse, set_of: Ids, unnamed: Ids) -> tuple[Sparse, Ids, Ids]:
+    """The same, with each set once and without the sets that nobody has."""
+    used = unnamed + np.bincount(set_of, minlength=len(unnamed)) > 0
+    used[0] = True
+    distinct, inverse = distinct_rows(sets[np.flatnonzero(used)])
+    place = np.zeros(len(used), dtype=np.int32)
+    place[used] = inverse
+    return distinct, place[set_of], np.bincount(inverse, unnamed[used]).astype(np.int64)
+
+
+def align(facts: Facts, signature: Signature) -> Facts:
+    """Without what is no individual, and with the ontology's classes as the first types.
+
+    The result does not depend on the order in which the triples came, but for that of the names.
+    """
+    plain = np.array([iri in _ANY_INDIVIDUAL for iri in facts.types])
+    built_in = np.array([iri.startswith(_BUILT_IN) for iri in facts.types])
+    of_terms = np.array([iri.startswith(_SWRL) or iri.endswith(_TERMS) for iri in facts.types])
+    # An ontology header or a list cell is an individual only if another type makes it one.
+    structural = (facts.sets @ built_in) & ~(facts.sets @ (plain | ~built_in))
+    unwanted = structural | (facts.sets @ (built_in & of_terms))
+    is_term = np.fromiter(map(term_iris(signature).__contains__, facts.names), dtype=bool)
+    dropped = unwanted[facts.set_of] | is_term
+    if dropped.any():
+        facts = facts.take(np.flatnonzero(~dropped))
+    sets, set_of, unnamed = used_sets(facts.sets, facts.set_of, facts.unnamed * ~unwanted)
+
+    own = (sets.sum(axis=0) > 0) & ~built_in
+    ids = signature.classes.ids
+    types = [*signature.classes.iris, *sorted(set(compress(facts.types, own)) - ids.keys())]
+    column = {iri: index for index, iri in enumerate(types)}
+    columns = np.array([column.get(iri, 0) for iri in facts.types])
+    entries = sets.tocoo()
+    # The top is implied wherever there is another type.
+    kept = own[entries.col] | ~(sets @ own)[entries.row]
+    sets = incidence(entries.row[kept], columns[entries.col[kept]], (sets.shape[0], len(types)))
+    return Facts(facts.names, types, *used_sets(sets, set_of, unnamed), facts.links)

@@ -1,0 +1,108 @@
+"""An informative sample of candidate axioms with their exact scores, to train on."""
+
+import numpy as np
+
+from axiomscore.arrays import Floats, Ids, Sparse, incidence, no_pairs
+from axiomscore.axioms.kinds import CLASS_KINDS, Kind
+from axiomscore.evidence.evidence import Evidence
+from axiomscore.ontology.hierarchy import Hierarchy
+from axiomscore.ontology.knowledge import KnowledgeBase
+
+MIN_LABELS = 20
+"""Fewer pairs with individuals on both sides are too few to learn from."""
+_SAMPLE = 6000
+
+
+def sample_labels(
+    kb: KnowledgeBase, evidence: Evidence, kind: Kind, seed: int
+) -> tuple[Ids, Floats]:
+    """(left, right) rows and their scores; none if the evidence is too thin.
+
+    No side is empty or the top term, and a symmetric type has each pair once.
+    """
+    if kind not in CLASS_KINDS and not (evidence.local and len(kb.properties) > 1):
+        return no_pairs(), np.empty(0)
+    rng = np.random.default_rng(seed)
+    left, right = (kb.logic_of(sort).hierarchy for sort in kind.sorts)
+    overlaps = _overlaps(evidence, kind)[: left.size, : right.size]
+    lefts, rights = (
+        np.flatnonzero(side.node * (overlaps.sum(axis=axis) > 0))
+        for side, axis in ((left, 1), (right, 0))
+    )
+    if left is not right:
+        rights = np.flatnonzero(right.node * evidence.sizes)
+
+    if len(lefts) * len(rights) <= _SAMPLE * (1 + kind.symmetric):
+        pairs = np.column_stack([np.repeat(lefts, len(rights)), np.tile(rights, len(lefts))])
+    else:
+        # Most pairs are unrelated and score alike, so the telling ones are drawn on purpose.
+        sampler = _Sampler(rng, lefts, rights)
+        strata = [sampler.anywhere(0.4), sampler.among(overlaps, 0.3)]
+        if left is right:
+            strata += _related(kb, kind, left, sampler)
+        else:
+            strata.append(sampler.among(overlaps @ _siblings(right), 0.3))
+        pairs = np.concatenate(strata)
+    if left is right:
+        pairs = pairs[pairs[:, 0] != pairs[:, 1]]
+    pairs = np.unique(np.sort(pairs, axis=1) if kind.symmetric else pairs, axis=0)
+    if len(pairs) < MIN_LABELS:
+        return no_pairs(), np.empty(0)
+    return pairs.astype(np.int64), evidence.counts(kind, *pairs.T).score
+
+
+def _overlaps(evidence: Evidence, kind: Kind) -> Sparse:
+    if kind in CLASS_KINDS:
+        return evidence.overlaps
+    if kind in (Kind.DOMAIN, Kind.RANGE):
+        return evidence.population.usage(kind) @ evidence.types.closed
+    return evidence.population.pairs.overlaps
+
+
+def _related(kb: KnowledgeBase, kind: Kind, hierarchy: Hierarchy, sampler: "_Sampler") -> list[Ids]:
+    """Pairs that the ontology relates in any way.
+
+    This is the paper's counter-type trick: what is asserted as one type of axiom gives the low
+    scores of another.
+    """
+    above = sampler.among(hierarchy.ancestors, 0.1)
+    disjoint = kb.logic_of(kind.sorts[0]).disjoint_pairs
+    return [
+        above,
+        above[:, ::-1],
+        sampler.among(_siblings(hierarchy), 0.15),
+        sampler.of(np.concatenate([disjoint, disjoint[:, ::-1]]), 0.05),
+    ]
+
+
+def _siblings(hierarchy: Hierarchy) -> Sparse:
+    """Term × term: each with the next few children of each of its parents, in a ring.
+
+    All sibling pairs of a flat hierarchy would not fit in memory.
+    """
+    children = hierarchy.node_parents[hierarchy.node].T.tocsr()
+    sizes = np.diff(children.indptr)
+    start, size = np.repeat(children.indptr[:-1], sizes), np.repeat(sizes, sizes)
+    steps = np.arange(-4, 5)[:, None]
+    others = children.indices[start + (np.arange(children.nnz) - start + steps) % size]
+    return incidence(np.tile(children.indices, len(steps)), others.ravel(), (hierarchy.size,) * 2)
+
+
+class _Sampler:
+    """Draws pairs of populated terms, each stratum a share of the sample."""
+
+    def __init__(self, rng: np.random.Generator, lefts: Ids, rights: Ids) -> None:
+        self._rng, self._lefts, self._rights = rng, lefts, rights
+
+    def anywhere(self, share: float) -> Ids:
+        # Every term takes its turn, so that none goes unseen by chance.
+        size = int(share * _SAMPLE)
+        sides = (np.resize(self._rng.permutation(s), size) for s in (self._lefts, self._rights))
+        return np.column_stack([self._rng.permutation(side) for side in sides])
+
+    def among(self, matrix: Sparse, share: float) -> Ids:
+        return self.of(np.column_stack(matrix.nonzero()), share)
+
+    def of(self, pairs: Ids, share: float) -> Ids:
+        pairs = pairs[np.isin(pairs[:, 0], self._lefts) & np.isin(pairs[:, 1], self._rights)]
+        return self._rng.permutation(pairs)[: int(share * _SAMPLE)]

@@ -1,0 +1,144 @@
+"""The individuals one by one, with their relations and values."""
+
+from collections.abc import Sequence
+from copy import copy
+from functools import cached_property
+
+import numpy as np
+
+from axiomscore.arrays import Ids, Sparse, incidence, row
+from axiomscore.axioms.kinds import Kind
+from axiomscore.axioms.terms import Literal
+from axiomscore.evidence.extents import Extents, distinct_rows
+from axiomscore.evidence.facts import Facts, Links
+from axiomscore.ontology.hierarchy import Hierarchy
+from axiomscore.ontology.knowledge import KnowledgeBase
+
+
+class Population:
+    """Individuals are sorted by IRI, and include those that have relations but no type.
+
+    Relations are closed under sub-properties, equivalent properties and declared inverses.
+    """
+
+    def __init__(self, kb: KnowledgeBase, facts: Facts) -> None:
+        self.facts = facts.take(np.argsort(np.array(facts.names, dtype=object), kind="stable"))
+        assert self.facts.links is not None
+        self._kb = kb
+        self._links: Links = self.facts.links
+        self.names = self.facts.names
+        self.set_of = self.facts.set_of.astype(np.intp)
+        """The type set of each individual; 0 if it has no type."""
+        self._relations: dict[tuple[int, bool], Sparse] = {}
+        self._values: dict[str, tuple[Sparse, Sequence[Literal]]] = {}
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.names)}
+
+    @cached_property
+    def _grouped(self) -> tuple[Ids, Ids, Extents]:
+        """Each distinct (subject, object) pair, its set of properties, and those sets."""
+        count = len(self._kb.properties)
+        subject, asserted, target = self._links.relations.astype(np.int64).T
+        # A triple also states its inverse, so each is followed in both directions.
+        implied = self._directed_ancestors[np.append(asserted, asserted + count)].tocoo()
+        keys = np.append(subject * len(self) + target, target * len(self) + subject)
+        named = (implied.col > 0) & (implied.col < count)
+        keys, pair = np.unique(keys[implied.row[named]], return_inverse=True)
+        # Row 0 is left empty, to be set 0.
+        sets, set_of = distinct_rows(
+            incidence(pair + 1, implied.col[named], (len(keys) + 1, count))
+        )
+        weights = np.bincount(set_of[1:], minlength=1)
+        extents = Extents(sets, weights, self._kb.property_logic.hierarchy.ancestors)
+        return np.column_stack(np.divmod(keys, max(len(self), 1))), set_of[1:], extents
+
+    @property
+    def _directed_ancestors(self) -> Sparse:
+        """Over the properties and then their inverses: those that each implies."""
+        count, edges = len(self._kb.properties), self._kb.property_logic.hierarchy.edges
+        inverses = np.concatenate([self._kb.inverses, self._kb.inverses[:, ::-1]])
+        inverses[:, 1] += count
+        edges = np.concatenate([edges, edges + count, inverses, inverses[:, ::-1]])
+        return Hierarchy(2 * count, edges).ancestors
+
+    @property
+    def pairs(self) -> Extents:
+        """Related pairs of individuals, as the members of properties."""
+        return self._grouped[2]
+
+    @cached_property
+    def mirrored(self) -> Extents:
+        """As `pairs`, but comparing each property with the inverse of the other."""
+        ends, set_of, extents = self._grouped
+        _, forward, backward = np.intersect1d(
+            ends @ [len(self), 1], ends @ [1, len(self)], assume_unique=True, return_indices=True
+        )
+        there, back = (extents.closed[set_of[way]] for way in (forward, backward))
+        mirrored = copy(extents)
+        mirrored.overlaps = (there.T.astype(np.int64) @ back).tocsr()
+        return mirrored
+
+    @cached_property
+    def used(self) -> Ids:
+        """The properties, other than the top one, that relate some pair."""
+        return np.flatnonzero(self.pairs.sizes[1:]) + 1
+
+    @cached_property
+    def _pairs_by_property(self) -> Sparse:
+        _, set_of, extents = self._grouped
+        return extents.closed[set_of].T.tocsr()
+
+    def pairs_of(self, property_id: int) -> tuple[Ids, Ids]:
+        """A property's (subject, object) rows, in order, and the set in `pairs` of each."""
+        members = row(self._pairs_by_property, property_id)
+        return self._grouped[0][members], self._grouped[1][members]
+
+    def relation(self, property_id: int, inverse: bool = False) -> Sparse:
+        """Individual × individual, boolean."""
+        if (property_id, inverse) not in self._relations:
+            subject, target = self.pairs_of(property_id)[0].T
+            ends = (target, subject) if inverse else (subject, target)
+            self._relations[property_id, inverse] = incidence(*ends, (len(self), len(self)))
+        return self._relations[property_id, inverse]
+
+    @cached_property
+    def subjects(self) -> Sparse:
+        """Property × individual, boolean."""
+        return self._ends(0)
+
+    @cached_property
+    def objects(self) -> Sparse:
+        return self._ends(1)
+
+    def _ends(self, end: int) -> Sparse:
+        pairs = self._grouped[0]
+        at_end = incidence(np.arange(len(pairs)), pairs[:, end], (len(pairs), len(self)))
+        return (self._pairs_by_property @ at_end).sorted_indices()
+
+    def usage(self, kind: Kind) -> Sparse:
+        """Property × type set: how many subjects (for a domain) or objects (a range) it has."""
+        return self._usage[kind]
+
+    @cached_property
+    def _usage(self) -> dict[Kind, Sparse]:
+        shape = len(self), len(self.facts.unnamed)
+        sets = incidence(np.arange(len(self)), self.set_of, shape).astype(np.int64)
+        return {Kind.DOMAIN: self.subjects @ sets, Kind.RANGE: self.objects @ sets}
+
+    def values(self, data_property: str) -> tuple[Sparse, Sequence[Literal]]:
+        """Individual × literal, boolean, and those literals, sorted."""
+        if data_property not in self._values:
+            table, literals = self._links.values, self._links.literals
+            column = self._kb.signature.data_properties.ids[data_property]
+            subject, _, value = table[table[:, 1] == column].T
+            distinct, value = np.unique(value, return_inverse=True)
+            found = [literals[index] for index in distinct.tolist()]
+            order = np.array(sorted(range(len(found)), key=found.__getitem__), dtype=np.int64)
+            matrix = incidence(subject, np.argsort(order)[value], (len(self), len(found)))
+            self._values[data_property] = matrix, sorted(found)
+        return self._values[data_property]
