@@ -24,6 +24,7 @@ USUAL_PREFIXES = {
     "dbp": "http://dbpedia.org/property/",
     "dbr": "http://dbpedia.org/resource/",
     "foaf": "http://xmlns.com/foaf/0.1/",
+    "gml": "http://www.opengis.net/gml/",
     "prov": "http://www.w3.org/ns/prov#",
     "schema": "http://schema.org/",
     "wd": "http://www.wikidata.org/entity/",

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,12 +10,13 @@ import numpy as np
 from axiomscore.arrays import Ids
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.namespaces import OWL, RDF
-from axiomscore.axioms.terms import THING, TOP_PROPERTY, XSD_STRING, Literal
+from axiomscore.axioms.terms import THING, TOP_PROPERTY
 from axiomscore.axioms.vocabulary import Signature, Vocabulary
 from axiomscore.ontology.annotations import Annotations
 from axiomscore.ontology.entities import Entities, find_entities
 from axiomscore.ontology.implied import NamedAxioms
 from axiomscore.ontology.knowledge import Assertions, KnowledgeBase
+from axiomscore.ontology.stated import literal_of, stated_axioms
 from axiomscore.ontology.statements import Pair, Statements, is_blank
 
 
@@ -42,12 +44,24 @@ def build_knowledge(
         signature,
         asserted,
         _ids(inverses, signature.properties, signature.properties, symmetric=True),
-        frozenset(signature.classes.ids[name] for name in axioms.defined & entities.classes),
+        _members(axioms.defined, signature.classes),
         _assertions(graph, entities, axioms, annotations),
         iri,
         files,
         dict(Counter(axioms.unused).most_common()),
+        _members(graph.typed(OWL + "FunctionalProperty"), signature.properties),
+        _members(graph.typed(OWL + "InverseFunctionalProperty"), signature.properties),
+        sorted(
+            (name, signature.classes.ids[domain])
+            for name, domain in axioms.pairs[Kind.DOMAIN]
+            if name in entities.data_properties and domain in entities.classes
+        ),
+        partial(stated_axioms, graph.schema(), entities, atomic=False),
     )
+
+
+def _members(iris: Iterable[str], terms: Vocabulary) -> frozenset[int]:
+    return frozenset(terms.ids[iri] for iri in iris if iri in terms.ids)
 
 
 def _ids(pairs: Iterable[Pair], left: Vocabulary, right: Vocabulary, symmetric: bool) -> Ids:
@@ -80,7 +94,7 @@ def _assertions(
         if node in individuals
     }
     values = {
-        (name(node), predicate, _literal(literal.value, literal.datatype.value, literal.language))
+        (name(node), predicate, literal_of(literal))
         for predicate in sorted(entities.data_properties)
         for node, literal in graph.literals.get(predicate, ())
         if node in individuals
@@ -98,7 +112,3 @@ def _assertions(
         sorted(same),
         {name(node): labels[node] for node in labels if node in individuals},
     )
-
-
-def _literal(text: str, datatype: str, language: str | None) -> Literal:
-    return Literal(text, XSD_STRING, language.lower()) if language else Literal(text, datatype)

@@ -48,13 +48,17 @@ def find_entities(graph: Statements) -> Entities:
     individuals = graph.typed(OWL + "NamedIndividual", OWL + "Thing", *classes)
     individuals.update(*(nodes for name, nodes in graph.members.items() if is_blank(name)))
     individuals |= _ends(graph.pairs(OWL + "sameAs"))
-    terms = classes | properties | data_properties | annotations | graph.typed(OWL + "Axiom")
+    terms = (
+        classes
+        | properties
+        | data_properties
+        | annotations
+        | graph.typed(OWL + "Axiom", OWL + "Ontology")
+    )
     for name in properties:
         individuals |= _ends(graph.pairs(name)) - terms
     for name in data_properties:
         individuals |= {node for node, _ in graph.literals.get(name, ())} - terms
-    headers = graph.typed(OWL + "Ontology")
-    individuals -= headers
 
     # What an undeclared predicate says about a term is an annotation; about others, a fact.
     plain = individuals - terms
@@ -78,8 +82,7 @@ def _properties(graph: Statements, datatypes: set[str]) -> tuple[set[str], set[s
     used |= _ends(related)
     used.update(node for end in ("domain", "range") for node, _ in graph.pairs(RDFS + end))
     used.update(node for _, node in graph.pairs(OWL + "onProperty"))
-    for node in graph.typed(OWL + "AllDisjointProperties"):
-        used.update(graph.items(graph.objects(OWL + "members").get(node)))
+    used.update(*graph.groups(OWL + "AllDisjointProperties"))
     undeclared = _own(used) - objects - data - annotations
 
     # An undeclared property is like its range, its values, or else its relatives.
@@ -109,8 +112,7 @@ def _classes(
         for node, operands in graph.lists(OWL + predicate):
             if node not in datatypes:
                 used.update([node, *operands])
-    for node in graph.typed(OWL + "AllDisjointClasses"):
-        used.update(graph.items(graph.objects(OWL + "members").get(node)))
+    used.update(*graph.groups(OWL + "AllDisjointClasses"))
     for node, filler in graph.pairs(RDFS + "domain"):
         if node in properties or node in data_properties:
             used.add(filler)

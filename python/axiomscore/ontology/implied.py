@@ -109,10 +109,8 @@ class NamedAxioms:
                 self._note(kind, filler)
 
     def _groups(self, of: str) -> Iterable[Pair]:
-        groups = self._graph.typed(f"{OWL}AllDisjoint{of}")
-        for node, members in self._graph.lists(OWL + "members"):
-            if node in groups:
-                yield from combinations(members, 2)
+        for members in self._graph.groups(f"{OWL}AllDisjoint{of}"):
+            yield from combinations(members, 2)
 
     def _note(self, kind: Kind, *operands: str) -> None:
         if any(map(is_blank, operands)):

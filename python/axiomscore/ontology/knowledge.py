@@ -1,7 +1,7 @@
 """The knowledge base: all that is read from an ontology and its imports."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +10,7 @@ import numpy as np
 
 from axiomscore.arrays import Ids, no_pairs
 from axiomscore.axioms.kinds import Kind, Sort
-from axiomscore.axioms.terms import Literal
+from axiomscore.axioms.terms import Axiom, Literal
 from axiomscore.axioms.vocabulary import Signature, Vocabulary
 from axiomscore.ontology.hierarchy import Hierarchy
 from axiomscore.ontology.logic import Logic
@@ -50,6 +50,19 @@ class KnowledgeBase:
     """The ontology's file, then its imports; empty for a graph."""
     unused: Mapping[str, int] = field(default_factory=dict)
     """How many statements of each sort were read but play no part."""
+    functional: frozenset[int] = frozenset()
+    inverse_functional: frozenset[int] = frozenset()
+    data_domains: Sequence[tuple[str, int]] = ()
+    """(data property, class id)"""
+    read_complex_axioms: Callable[[], Sequence[Axiom]] = field(default=tuple, repr=False)
+
+    def __deepcopy__(self, memo: object) -> "KnowledgeBase":
+        return self  # immutable, and scikit-learn's `clone` would copy it for every fold
+
+    @cached_property
+    def complex_axioms(self) -> Sequence[Axiom]:
+        """The stated axioms that hold an expression. Slow to build, and seldom needed."""
+        return self.read_complex_axioms()
 
     @property
     def classes(self) -> Vocabulary:

@@ -7,9 +7,11 @@ from typing import Any
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
-from axiomscore.axioms.namespaces import OWL, RDF
+from axiomscore.axioms.namespaces import OWL, RDF, RDFS, XSD
 
 Pair = tuple[str, str]
+
+_PROSE = (OWL + "annotated", RDFS + "label", RDFS + "comment")
 
 
 def is_blank(node: str) -> bool:
@@ -64,6 +66,22 @@ class Statements:
 
     def lists(self, predicate: str) -> Iterator[tuple[str, list[str]]]:
         return ((node, self.items(head)) for node, head in self.pairs(predicate))
+
+    def groups(self, kind: str) -> Iterator[list[str]]:
+        """The members of each `owl:AllDisjointClasses`, or the like."""
+        members = self.objects(OWL + "members")
+        return (self.items(members.get(node)) for node in self.members.get(kind, ()))
+
+    def schema(self) -> "Statements":
+        """Only what axioms and expressions are made of, to keep without the annotations' bulk."""
+
+        def is_structure(predicate: str) -> bool:
+            return predicate.startswith((RDF, RDFS, OWL, XSD)) and not predicate.startswith(_PROSE)
+
+        kept = Statements()
+        kept.links.update(item for item in self.links.items() if is_structure(item[0]))
+        kept.literals.update(item for item in self.literals.items() if is_structure(item[0]))
+        return kept
 
     def assert_annotated(self) -> None:
         """Add the axioms that a file states only as the subject of annotations."""

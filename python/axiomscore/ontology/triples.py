@@ -31,13 +31,13 @@ def read_triples(source: TripleSource, prefixes: dict[str, str] | None = None) -
     prefixes = {} if prefixes is None else prefixes
     if isinstance(source, str | os.PathLike):
         with open_input(source) as opened:
-            yield from parse_triples(opened, Path(source).absolute().as_uri(), prefixes)
+            yield from parse_triples(opened, prefixes)
     else:
         yield from graph_quads(source, prefixes)
 
 
-def parse_triples(source: Input, base: str, prefixes: dict[str, str]) -> Iterator[Quad]:
-    syntax = syntax_of(source)
+def parse_triples(source: Input, prefixes: dict[str, str]) -> Iterator[Quad]:
+    syntax, base = syntax_of(source), Path(source.name).absolute().as_uri()
     if syntax is Syntax.XML:
         from axiomscore.ontology.syntaxes.xml import parse_xml
 

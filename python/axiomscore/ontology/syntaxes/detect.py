@@ -21,6 +21,8 @@ _NODE = r"(?:<[^<>\s]*>|_:\S+)"
 _QUAD = re.compile(
     rf'^{_NODE} +{_NODE} +(?:{_NODE}|"(?:[^"\\\n]|\\.)*+"\S*) +{_NODE} *\.\s*$', re.MULTILINE
 )
+_TRIPLE = re.compile(rf"{_NODE}\s+(?:{_NODE}|a)\s")
+_FRAMES = ("Class:", "ObjectProperty:")  # without prefixes before them, these start one axiom
 _STARTS = {
     Syntax.XML: r"<[?!]|<[\w.:-]+\s+[\w.:-]+\s*=|\ufffd\ufffd\0?<",  # the last is UTF-16
     Syntax.JSON_LD: r'\{\s*["}]|\[\s*(?:\{|\]\s*\Z)',
@@ -32,14 +34,20 @@ _STARTS = {
 }
 
 
-def declared_syntax(source: Input) -> Syntax | None:
+def _declared_syntax(source: Input) -> Syntax | None:
     """The syntax that the file's first statement gives away, if it does."""
     start = _COMMENTS.sub("", source.head, count=1)
     return next((syntax for syntax, mark in _STARTS.items() if re.match(mark, start)), None)
 
 
+def is_ontology(source: Input) -> bool:
+    """Whether a file that might also be a list of axioms is an ontology."""
+    start = _COMMENTS.sub("", source.head, count=1)
+    return bool(_declared_syntax(source) or _TRIPLE.match(start)) and not start.startswith(_FRAMES)
+
+
 def syntax_of(source: Input) -> Syntax:
-    if syntax := declared_syntax(source):
+    if syntax := _declared_syntax(source):
         return syntax
     # TriG includes Turtle and N-Triples, so only quads need the other parser, which is faster.
     is_lines = source.suffix in (".nt", ".nq") or _QUAD.search(source.head)

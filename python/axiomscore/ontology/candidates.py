@@ -1,0 +1,45 @@
+"""Files of candidate axioms."""
+
+import re
+from collections.abc import Iterator
+
+from axiomscore.axioms.files import Input, PathLike, open_input
+from axiomscore.axioms.tables import read_table
+from axiomscore.ontology.syntaxes.detect import is_ontology
+
+
+def read_candidates(path: PathLike) -> Iterator[tuple[int, str]]:
+    """Stream the (line, text) of each axiom in a list, a table or an ontology; `-` is stdin.
+
+    Nothing is parsed. An ontology gives the axioms that it states itself, at line 0.
+    """
+    with open_input(path) as source:
+        if (records := read_table(source)) is not None:
+            for line, cells in records:
+                yield line, cells["axiom"]
+        elif is_ontology(source):
+            yield from _stated(source)
+        else:
+            for line, text in enumerate(source.text(), 1):
+                text = text.strip()
+                if text and text[0] != "#":
+                    yield line, _unquoted(text) if text[0] == '"' else text
+
+
+def _unquoted(text: str) -> str:
+    """A spreadsheet saves a single column with quotes round some of its cells."""
+    is_cell = re.fullmatch(r'"(?:[^"]|"")*+"', text)
+    return text[1:-1].replace('""', '"') if is_cell else text
+
+
+def _stated(source: Input) -> Iterator[tuple[int, str]]:
+    from axiomscore.ontology.entities import find_entities
+    from axiomscore.ontology.stated import stated_axioms
+    from axiomscore.ontology.statements import Statements
+    from axiomscore.ontology.triples import parse_triples
+
+    graph = Statements()
+    graph.add(parse_triples(source, {}))
+    graph.assert_annotated()
+    # Sorted, since triples have no order.
+    return ((0, text) for text in sorted(map(str, stated_axioms(graph, find_entities(graph)))))
