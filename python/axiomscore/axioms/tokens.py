@@ -89,7 +89,7 @@ class Tokens:
         return xsd_literal(text, language=rest[1:].lower())
 
     def unexpected(self, wanted: str) -> AxiomScoreError:
-        if self.next in ('"', "'"):
+        if self.next in ('"', "'", "<"):
             return AxiomScoreError(f"a {self.next} is never closed")
         found = repr(self.next[:80]) if self.next else "the end"
         return AxiomScoreError(f"expected {wanted}, found {found}")
