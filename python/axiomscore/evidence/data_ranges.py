@@ -33,7 +33,7 @@ _INTEGER_BOUNDS = {
     }.items()
 }
 _NUMBERS = (_DECIMAL, XSD + "double", XSD + "float")
-_ORDER = {
+ORDER_FACETS = {
     XSD + "minInclusive": operator.ge,
     XSD + "minExclusive": operator.gt,
     XSD + "maxInclusive": operator.le,
@@ -94,6 +94,12 @@ def value_of(literal: Literal) -> Value:
     return Value(literal.datatype, literal.text)
 
 
+def is_ordered(literal: Literal) -> bool:
+    """Whether it is a number or a time."""
+    space = value_of(literal).space
+    return space in _READERS and space != XSD + "boolean" and literal.text != "NaN"
+
+
 def membership(data_range: Term) -> Test:
     """The test of whether a literal lies in a data range."""
     if not isinstance(data_range, Expression):
@@ -133,8 +139,8 @@ def _of_datatype(datatype: str) -> Test:
 
 def _of_facet(facet: Any, limit: Any) -> Test:
     space, bound = value_of(limit)
-    if facet in _ORDER and space in _READERS:
-        compare = _ORDER[facet]
+    if facet in ORDER_FACETS and is_ordered(limit):
+        compare = ORDER_FACETS[facet]
 
         def is_within(literal: Literal) -> bool:
             own_space, value = value_of(literal)

@@ -30,7 +30,7 @@ _QUANTIFIERS: dict[Op, Callable[[Ids, Ids, int], Mask]] = {
     )
     for op in ops
 }
-_OBJECT_RESTRICTIONS = frozenset({Op.SOME, Op.ONLY, Op.MIN, Op.MAX, Op.EXACTLY})
+OBJECT_RESTRICTIONS = frozenset({Op.SOME, Op.ONLY, Op.MIN, Op.MAX, Op.EXACTLY})
 
 
 def follows_from_types(term: Term) -> bool:
@@ -140,7 +140,7 @@ class Extensions(TypeSetExtensions):
         if op is Op.DATA_VALUE:
             values = Expression(Op.DATA_ONE_OF, (filler,))
             return self.members(Expression(Op.DATA_SOME, (predicate, values)))
-        if op in _OBJECT_RESTRICTIONS:
+        if op in OBJECT_RESTRICTIONS:
             if predicate not in self._successors:
                 self._successors[predicate] = _Successors(self._relation(predicate))
             successors, inside = self._successors[predicate], self.members(filler)

@@ -130,6 +130,12 @@ class Population:
         sets = incidence(np.arange(len(self)), self.set_of, shape).astype(np.int64)
         return {Kind.DOMAIN: self.subjects @ sets, Kind.RANGE: self.objects @ sets}
 
+    @cached_property
+    def valued(self) -> list[str]:
+        """The data properties that some individual has a value of."""
+        iris = self._kb.signature.data_properties.iris
+        return [iris[column] for column in np.unique(self._links.values[:, 1]).tolist()]
+
     def values(self, data_property: str) -> tuple[Sparse, Sequence[Literal]]:
         """Individual × literal, boolean, and those literals, sorted."""
         if data_property not in self._values:

@@ -1,0 +1,1 @@
+"""Predicting the score of axioms with class expressions, from a summary of the individuals."""
