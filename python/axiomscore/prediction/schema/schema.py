@@ -1,0 +1,87 @@
+"""An ontology as the learners see it: the nodes of its hierarchy, and their words."""
+
+from collections import defaultdict
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from axiomscore.arrays import Ids, Mask, Sparse, incidence
+from axiomscore.axioms.decisions import DecisionsInput, Verdict, read_decisions
+from axiomscore.axioms.kinds import CLASS_KINDS, Kind
+from axiomscore.axioms.vocabulary import local_name
+from axiomscore.errors import AxiomScoreError
+from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.prediction.schema.words import Words
+
+
+class TooLittle(AxiomScoreError):
+    """The schema has too few axioms of a type to learn from."""
+
+
+class Schema:
+    """An ontology with the accepted axioms added. Equivalent classes are one node."""
+
+    def __init__(self, kb: KnowledgeBase, decisions: DecisionsInput = None) -> None:
+        self._decided: dict[tuple[Kind, Verdict], list[list[int]]] = defaultdict(list)
+        for axiom, verdict, _, audit in read_decisions(decisions):
+            pair = [kb.classes.ids.get(str(iri), -1) for iri in axiom.operands]
+            if not audit and axiom.kind in CLASS_KINDS and min(pair) >= 0:
+                self._decided[axiom.kind, verdict].append(pair)
+        accepted = {
+            kind: np.unique(np.vstack([kb.pairs(kind), pairs]), axis=0)
+            for (kind, verdict), pairs in self._decided.items()
+            if verdict is Verdict.ACCEPT
+        }
+        self.kb = kb = replace(kb, asserted={**kb.asserted, **accepted}) if accepted else kb
+        self.node = kb.hierarchy.node
+        self.size = kb.hierarchy.nodes
+        uses = np.bincount(kb.pairs(Kind.SUBCLASS).ravel(), minlength=len(self.node))
+        retired = np.array([_retired(kb, iri) for iri in kb.classes.iris])
+        order = np.lexsort((-uses, retired, self.node))
+        self.spokesman: Ids = order[np.diff(self.node[order], prepend=-1) > 0]
+        """The class that stands for each node: the one most used in subclass axioms."""
+        self.in_order: Ids = np.argsort(self.spokesman)
+        self.place: Ids = np.argsort(self.in_order)
+        """Each node's rank by IRI."""
+        self.live: Mask = ~(retired | kb.logic.unsatisfiable)[self.spokesman]
+        """Per node: it may appear in a suggestion."""
+        self.live[0] = False
+        links = np.column_stack(kb.hierarchy.node_parents.nonzero()).astype(np.int64)
+        self.edges: Ids = links[links[:, 1] > 0]
+        """(child, parent) nodes, without owl:Thing."""
+
+    def decided(self, kind: Kind, *verdicts: Verdict) -> Sparse:
+        """Node × node: the pairs with one of these verdicts, both ways round if symmetric."""
+        pairs = [pair for verdict in verdicts for pair in self._decided[kind, verdict]]
+        left, right = self.node[np.array(pairs, dtype=np.int64).reshape(-1, 2)].T
+        matrix = incidence(left, right, (self.size, self.size))
+        return (matrix + matrix.T).tocsr() if kind.symmetric else matrix
+
+    def name(self, node: int) -> str:
+        return self.kb.classes.label(self.kb.classes.iris[self.spokesman[node]])
+
+    @cached_property
+    def children(self) -> Sparse:
+        return self.kb.hierarchy.node_parents.T.tocsr()
+
+    @cached_property
+    def words(self) -> Words:
+        return Words(self.kb.classes, self.node, self.spokesman)
+
+    @cached_property
+    def namespace(self) -> Ids:
+        """A number for each node's namespace, or its OBO prefix."""
+        iris = (self.kb.classes.iris[term] for term in self.spokesman)
+        stems = [iri.rstrip("0123456789") if iri[-1].isdigit() else _stem(iri) for iri in iris]
+        numbers: Ids = np.unique(stems, return_inverse=True)[1]
+        return numbers
+
+
+def _stem(iri: str) -> str:
+    return iri.removesuffix(local_name(iri))
+
+
+def _retired(kb: KnowledgeBase, iri: str) -> bool:
+    # The OBO convention, which survives in extracts that drop owl:deprecated.
+    return iri in kb.classes.deprecated or kb.classes.label(iri).startswith("obsolete ")

@@ -1,0 +1,121 @@
+"""Proposals from the schema alone: missing parents and missing disjointness."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from axiomscore.arrays import Floats, Ids
+from axiomscore.axioms.decisions import DecisionsInput
+from axiomscore.axioms.kinds import Kind, Source
+from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.prediction.schema.parents import ParentRanker, learn_parents
+from axiomscore.prediction.schema.schema import Schema, TooLittle
+from axiomscore.prediction.schema.siblings import Siblings
+from axiomscore.review.from_schema_reasons import parent_reason, sibling_reasons
+from axiomscore.review.proposal import Proposal
+
+if TYPE_CHECKING:
+    from axiomscore.prediction.model import Model
+
+SURE = {Kind.SUBCLASS: 0.9, Kind.DISJOINT: 0.7}
+"""A less plausible proposal is only a question."""
+WORTH_ASKING = 0.5
+QUESTION_GROUP = 12
+"""With nothing to learn from, a larger group of siblings is too much to ask about."""
+
+
+class SchemaProposer:
+    """Learns each axiom type when it is first asked for."""
+
+    def __init__(
+        self,
+        kb: KnowledgeBase,
+        *,
+        model: "Model | None" = None,
+        decisions: DecisionsInput = (),
+        seed: int = 0,
+    ) -> None:
+        self._kb, self._model, self._decisions, self._seed = kb, model, decisions, seed
+        self.notes: list[str] = []
+
+    def propose(self, kind: Kind, classes: Ids, ranked: int = 0) -> Iterator[Proposal]:
+        """The likely axioms about these classes; with `ranked`, enough to rank that many each."""
+        if len(classes) and kind is Kind.SUBCLASS:
+            yield from self._parents(classes, ranked)
+        elif len(classes) and kind is Kind.DISJOINT:
+            yield from self._disjointness(classes, ranked)
+
+    @cached_property
+    def _schema(self) -> Schema:
+        return Schema(self._kb, self._decisions)
+
+    @cached_property
+    def _ranker(self) -> ParentRanker | None:
+        try:
+            return ParentRanker(self._schema, learn_parents(self._schema, self._seed)[0])
+        except TooLittle as reason:
+            self.notes.append(f"The schema has {reason}.")
+            return None
+
+    @cached_property
+    def _siblings(self) -> tuple[Siblings, Floats, Ids]:
+        """The pairs, their chances (NaN if nothing was learned), and the open ones, best first."""
+        try:
+            siblings = Siblings.to_learn_from(self._schema)
+            chances = siblings.chances()
+        except TooLittle as reason:
+            self.notes.append(f"The schema has {reason}, so its sibling groups are only questions.")
+            siblings = Siblings(self._schema, QUESTION_GROUP)
+            chances = np.full(len(siblings.left), np.nan)
+        return siblings, chances, siblings.likeliest(chances)
+
+    def _terms(self, classes: Ids) -> Ids:
+        """The class to name for each node: one of those asked about, where there is one."""
+        schema = self._schema
+        terms = schema.spokesman.copy()
+        others = classes[~np.isin(terms[schema.node[classes]], classes)]
+        terms[schema.node[others]] = others
+        return terms
+
+    def _parents(self, classes: Ids, ranked: int) -> Iterator[Proposal]:
+        if self._ranker is None:
+            return
+        schema, terms = self._schema, self._terms(classes)
+        asked = np.unique(schema.node[classes])
+        for nodes, parents, chances in self._ranker.rank(
+            asked[schema.live[asked]], 2 * ranked or 1
+        ):
+            rows, columns = np.nonzero(chances > (0 if ranked else WORTH_ASKING))
+            found = nodes[rows], parents[rows, columns], chances[rows, columns]
+            for node, parent, chance in zip(*(each.tolist() for each in found), strict=True):
+                reason = parent_reason(schema, node, parent)
+                yield _proposal(
+                    Kind.SUBCLASS, terms[node], schema.spokesman[parent], chance, reason
+                )
+
+    def _disjointness(self, classes: Ids, ranked: int) -> Iterator[Proposal]:
+        siblings, chances, pairs = self._siblings
+        schema, terms = self._schema, self._terms(classes)
+        asked = np.zeros(schema.size, dtype=bool)
+        asked[schema.node[classes]] = True
+        pairs = pairs[asked[siblings.left[pairs]] | asked[siblings.right[pairs]]]
+        if not ranked:
+            pairs = pairs[~(chances[pairs] < WORTH_ASKING) & ~siblings.defined[pairs]]
+        for pair, reason in zip(pairs.tolist(), sibling_reasons(siblings, pairs), strict=True):
+            left, right = sorted((terms[siblings.left[pair]], terms[siblings.right[pair]]))
+            parent = siblings.parent[pair]
+            proposal = _proposal(Kind.DISJOINT, left, right, float(chances[pair]), reason)
+            if math.isnan(proposal.score):
+                # The higher the group, the more an answer settles.
+                proposal = proposal._replace(
+                    confidence=0.1 / schema.kb.hierarchy.node_depth[parent]
+                )
+            yield proposal._replace(group=int(schema.spokesman[parent]))
+
+
+def _proposal(kind: Kind, left: int, right: int, chance: float, reason: str) -> Proposal:
+    question = not chance >= SURE[kind]
+    return Proposal(kind, int(left), int(right), chance, Source.SCHEMA, chance, reason, question)
