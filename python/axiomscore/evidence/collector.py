@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import count, islice
 from typing import Any, TypeVar
@@ -91,7 +91,7 @@ class Collector:
                 return
             self._fold()
 
-    def finish(self, groups: Mapping[Collection[str], int] | None = None) -> Facts:
+    def finish(self, groups: Mapping[frozenset[str], int] | None = None) -> Facts:
         """The facts, with `groups` counting further individuals by their types."""
         groups = groups or {}
         columns = np.array([self._types[iri] for types in groups for iri in types], dtype=np.int64)

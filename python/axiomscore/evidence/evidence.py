@@ -1,7 +1,7 @@
 """The individuals of a knowledge base, ready for counting."""
 
 import heapq
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -9,15 +9,20 @@ from itertools import islice
 import numpy as np
 
 from axiomscore.arrays import Ids, Mask, Sparse, incidence, row
+from axiomscore.axioms.files import PathLike
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind
+from axiomscore.axioms.names import Names
 from axiomscore.axioms.terms import Term
+from axiomscore.axioms.vocabulary import Vocabulary
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.counts import Counts
 from axiomscore.evidence.extensions import Extensions, TypeSetExtensions
 from axiomscore.evidence.extents import Extents, cells
 from axiomscore.evidence.facts import Facts
+from axiomscore.evidence.names import DataNames
 from axiomscore.evidence.normal import normalise
 from axiomscore.evidence.population import Population
+from axiomscore.evidence.saved import write_facts
 from axiomscore.ontology.knowledge import KnowledgeBase
 
 
@@ -40,6 +45,7 @@ class Evidence:
         self.facts = facts
         self._read_links = read_links
         self._name_remote = name_remote
+        self._names: dict[frozenset[tuple[str, str]], Names] = {}
         self.signature = replace(kb.signature, classes=replace(kb.classes, iris=facts.types))
         """The ontology's, followed by the classes that only the data uses."""
         self.types = Extents(facts.sets, facts.weights, kb.hierarchy.ancestors)
@@ -85,6 +91,17 @@ class Evidence:
     def by_individual(self) -> Extensions:
         return Extensions(self.signature, self.types, self.population)
 
+    def names(self, prefixes: Mapping[str, str] | None = None) -> Names:
+        """What resolves the names in axioms: those of the ontology and those of the data."""
+        key = frozenset((prefixes or {}).items())
+        if key not in self._names:
+            self._names[key] = DataNames(
+                self.signature,
+                dict(key),
+                lambda: Vocabulary(self.population.names, self.kb.assertions.labels),
+            )
+        return self._names[key]
+
     def extension(self, expression: Term) -> Mask:
         """Which of `population.names` are members. The mask is shared: do not change it."""
         return self.by_individual.members(normalise(expression))
@@ -110,6 +127,10 @@ class Evidence:
             cells(typed, place, right),
             self.types.refuting(usage, left, right),
         )
+
+    def save(self, path: PathLike) -> None:
+        """Write a file that `data` accepts in place of the sources, and that loads faster."""
+        write_facts(path, self.kb, self.population.facts if self.local else self.facts)
 
     def members(self, type_set: int, limit: int | None = None) -> list[str]:
         """The IRIs of the individuals that have a type set, in order."""

@@ -1,5 +1,6 @@
 """The members of class expressions, as masks."""
 
+import logging
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
@@ -14,6 +15,8 @@ from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.data_ranges import membership, value_of
 from axiomscore.evidence.extents import Extents
 from axiomscore.evidence.population import Population
+
+log = logging.getLogger(__name__)
 
 _CACHE_BYTES = 256 << 20
 _BOOLEAN = frozenset({Op.AND, Op.OR, Op.NOT})
@@ -130,6 +133,9 @@ class Extensions(TypeSetExtensions):
         op = term.op
         if op is Op.ONE_OF:
             ids = self._population.ids
+            for name in term.args:
+                if name not in ids:
+                    log.warning("the data has no individual <%s>", name)
             return self._mask([ids[name] for name in map(str, term.args) if name in ids])
         n, predicate, filler = restriction(term)
         if op is Op.SELF:

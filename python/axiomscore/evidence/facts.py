@@ -12,7 +12,7 @@ from axiomscore.axioms.terms import NOTHING, THING, Literal
 from axiomscore.axioms.vocabulary import Signature
 from axiomscore.evidence.extents import distinct_rows
 
-_ANY_INDIVIDUAL = (THING, NOTHING, OWL + "NamedIndividual", RDFS + "Resource")
+ANY_INDIVIDUAL = (THING, NOTHING, OWL + "NamedIndividual", RDFS + "Resource")
 """Types that say no more than that their subject is an individual."""
 _SWRL = "http://www.w3.org/2003/11/swrl"
 _BUILT_IN = (RDF, RDFS, OWL, _SWRL)
@@ -83,7 +83,7 @@ def align(facts: Facts, signature: Signature) -> Facts:
 
     The result does not depend on the order in which the triples came, but for that of the names.
     """
-    plain = np.array([iri in _ANY_INDIVIDUAL for iri in facts.types])
+    plain = np.array([iri in ANY_INDIVIDUAL for iri in facts.types])
     built_in = np.array([iri.startswith(_BUILT_IN) for iri in facts.types])
     of_terms = np.array([iri.startswith(_SWRL) or iri.endswith(_TERMS) for iri in facts.types])
     # An ontology header or a list cell is an individual only if another type makes it one.

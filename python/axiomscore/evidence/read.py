@@ -1,7 +1,9 @@
 """From an ontology and what `--data` names to evidence."""
 
+import logging
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -9,31 +11,75 @@ from typing import Any, TypeAlias
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.collector import Collector
 from axiomscore.evidence.evidence import Evidence
-from axiomscore.evidence.facts import Facts
+from axiomscore.evidence.facts import Facts, term_iris
+from axiomscore.evidence.saved import is_saved, read_facts
 from axiomscore.ontology.knowledge import KnowledgeBase
 from axiomscore.ontology.triples import TripleSource, read_triples
+from axiomscore.progress import track
 
-DataInput: TypeAlias = Evidence | TripleSource | Sequence[TripleSource]
+log = logging.getLogger(__name__)
+
+DataInput: TypeAlias = Evidence | TripleSource | Sequence[Evidence | TripleSource]
 
 
 def load_evidence(kb: KnowledgeBase, data: DataInput = ()) -> Evidence:
     """The ontology's own individuals and those of files, graphs or an endpoint."""
-    sources: list[Any] = list(data) if isinstance(data, list | tuple) else [data]
-    if len(sources) == 1 and isinstance(sources[0], Evidence):
+    sources: list[Any] = (
+        list(data) if isinstance(data, Sequence) and not isinstance(data, str) else [data]
+    )
+    if any(isinstance(s, Evidence) or (_is_file(s) and is_saved(s)) for s in sources):
+        if len(sources) > 1:
+            raise AxiomScoreError("saved or loaded evidence cannot be combined with other data")
+        if not isinstance(sources[0], Evidence):
+            return Evidence(kb, read_facts(sources[0], kb))
         if sources[0].kb.fingerprint != kb.fingerprint:
             raise AxiomScoreError("the evidence was read for another ontology")
         return sources[0]
-    # A pipe cannot be read again, and a graph may change.
-    lazy = all(isinstance(s, str | os.PathLike) and Path(s).is_file() for s in sources)
-    if lazy:
-        sources = [Path(source).absolute() for source in sources]
-    read = partial(_read_facts, kb, sources)
-    return Evidence(kb, read(linked=not lazy), read_links=partial(read, linked=True))
+
+    # A file named twice would have its blank nodes counted twice.
+    sources = list({Path(s).resolve() if _is_file(s) else id(s): s for s in sources}.values())
+    if urls := {source for source in sources if _is_url(source)}:
+        evidence = _with_endpoint(kb, urls, [source for source in sources if not _is_url(source)])
+    elif all(map(_is_file, sources)):
+        again = partial(_from_files, kb, [Path(source).absolute() for source in sources], True)
+        evidence = Evidence(kb, _from_files(kb, sources, False), read_links=again)
+    else:
+        # A pipe cannot be read again, and a graph may change.
+        evidence = Evidence(kb, _from_files(kb, sources, True))
+    if sources and not evidence.sizes[kb.hierarchy.node > 0].any():
+        log.warning("no individual in the data has a class of the ontology as its rdf:type")
+    return evidence
 
 
-def _read_facts(kb: KnowledgeBase, sources: Sequence[TripleSource], *, linked: bool) -> Facts:
+def _is_file(source: object) -> bool:
+    return isinstance(source, str | os.PathLike) and not _is_url(source) and Path(source).is_file()
+
+
+def _is_url(source: object) -> bool:
+    return isinstance(source, str) and source.lower().startswith(("http://", "https://"))
+
+
+def _collect(kb: KnowledgeBase, sources: Sequence[TripleSource], linked: bool) -> Collector:
     collector = Collector(kb.signature, linked=linked)
     collector.add_assertions(kb.assertions)
-    for source in sources:
+    for source in track(sources, "Reading the data"):
         collector.add_triples(read_triples(source))
-    return collector.finish()
+    return collector
+
+
+def _from_files(kb: KnowledgeBase, sources: Sequence[TripleSource], linked: bool) -> Facts:
+    return _collect(kb, sources, linked).finish()
+
+
+def _with_endpoint(kb: KnowledgeBase, urls: set[str], files: Sequence[TripleSource]) -> Evidence:
+    from axiomscore.evidence.remote import RemoteTypes
+
+    if len(urls) > 1:
+        raise AxiomScoreError(
+            "give one endpoint only: two cannot tell which individuals they share"
+        )
+    remote, collector = RemoteTypes(urls.pop()), _collect(kb, files, False)
+    known = {*collector.individuals, *term_iris(kb.signature)}
+    types, groups = remote.read(sorted(name for name in known if ":" in name and name[0] != "_"))
+    collector.add_types(types)
+    return Evidence(kb, replace(collector.finish(groups), links=None), name_remote=remote.members)

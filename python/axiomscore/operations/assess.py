@@ -1,9 +1,10 @@
 """Scoring axioms exactly, from individuals."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from axiomscore.axioms.kinds import Source
+from axiomscore.axioms.parse import parse_axiom
 from axiomscore.axioms.terms import Axiom
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.counterexamples import Counterexample, counterexamples
@@ -45,23 +46,48 @@ def assess(
     prefixes: Mapping[str, str] | None = None,
 ) -> list[Assessment]:
     """The exact counts and score of each axiom, with up to `examples` of its counterexamples."""
-    if isinstance(axioms, str | Axiom):
-        axioms = [axioms]
+    lines = enumerate([axioms] if isinstance(axioms, str | Axiom) else axioms, 1)
+    return assess_lines(
+        read_evidence(ontology, data),
+        list(lines),
+        examples=examples,
+        disjoint_support=disjoint_support,
+        prefixes=prefixes,
+    )
+
+
+def assess_lines(
+    evidence: Evidence,
+    lines: Sequence[tuple[int, str | Axiom]],
+    *,
+    file: str | None = None,
+    examples: int,
+    disjoint_support: str,
+    prefixes: Mapping[str, str] | None,
+) -> list[Assessment]:
+    """As `assess`, for numbered axioms. An error names the line."""
     if disjoint_support not in ("smaller", "union"):
         raise AxiomScoreError(f"disjoint_support is 'smaller' or 'union', not {disjoint_support!r}")
     if examples < 0:
         raise AxiomScoreError("the number of examples cannot be negative")
-    evidence = read_evidence(ontology, data)
-    from axiomscore.axioms.names import Names
-    from axiomscore.axioms.parse import parse_axiom
+    names, axioms = evidence.names(prefixes), []
+    try:
+        for line, axiom in lines:  # noqa: B007
+            axioms.append(parse_axiom(axiom, names) if isinstance(axiom, str) else axiom)
+        try:
+            pairs, counts = worst_pairs(evidence, axioms, union=disjoint_support == "union")
+        except AxiomScoreError:
+            # One at a time, to find the line.
+            for (line, _), axiom in zip(lines, axioms, strict=True):  # noqa: B007
+                worst_pairs(evidence, [axiom])
+            raise
+    except AxiomScoreError as error:
+        raise (error.at(file, line) if error.file is None else error) from None
 
-    names = Names(evidence.signature, prefixes)
-    parsed = [parse_axiom(axiom, names) if isinstance(axiom, str) else axiom for axiom in axioms]
-    pairs, counts = worst_pairs(evidence, parsed, union=disjoint_support == "union")
-    found: list[tuple[Counterexample, ...]] = [()] * len(parsed)
+    found: list[tuple[Counterexample, ...]] = [()] * len(axioms)
     if examples:
         for index in (counts.evident & (counts.counterexamples > 0)).nonzero()[0].tolist():
             found[index] = tuple(counterexamples(evidence, pairs[index], examples))
     figures = (getattr(counts, name).tolist() for name in Assessment._fields[1:7])
     sources = map((Source.NO_EVIDENCE, Source.EXACT).__getitem__, counts.evident.tolist())
-    return list(map(Assessment._make, zip(parsed, *figures, sources, found, strict=True)))
+    return list(map(Assessment._make, zip(axioms, *figures, sources, found, strict=True)))

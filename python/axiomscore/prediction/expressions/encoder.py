@@ -19,6 +19,10 @@ _CACHED = 1 << 14
 _ALMOST_ALL = np.float32(1 - 1e-7)
 
 
+def not_learned(what: str) -> AxiomScoreError:
+    return AxiomScoreError(f"the model has not learned {what}; score it exactly, with --data")
+
+
 def _at_least(n: int, successors: Ids, share: Floats) -> Floats:
     # No count is this high, and it keeps n within a machine integer.
     n = min(n, 1 << 30)
@@ -102,7 +106,7 @@ class Encoder:
         iri, inverse = role(predicate)
         property_id = id_in(self._signature.properties, iri, "object property")
         if not property_id:
-            raise AxiomScoreError(f"the model has not learned restrictions on <{iri}>")
+            raise not_learned(f"restrictions on <{iri}>")
         if op is Op.SELF:
             return self._shares(rows_for(self._profiles.loops, property_id))
         if inverse:
@@ -116,7 +120,7 @@ class Encoder:
 
     def _learned(self, op: Op) -> Op:
         if op not in self._constructors:
-            raise AxiomScoreError(f"the model has not learned {op}; score it exactly, from data")
+            raise not_learned(op)
         return op
 
     def _shares(self, counts: Ids) -> Floats:
@@ -128,9 +132,7 @@ class Encoder:
         vector = np.zeros(len(self.sizes), dtype=np.float32)
         for name in map(str, names):
             if name not in self._profiles.landmarks:
-                raise AxiomScoreError(
-                    f"the model has not learned the individual <{name}>; score it exactly, from data"
-                )
+                raise not_learned(f"the individual <{name}>")
             vector[self._profiles.landmarks[name]] = 1
         return vector
 
@@ -150,10 +152,7 @@ def _refuse_unknown_values(data_range: Term, known: Collection[object]) -> None:
     unknown = [x for x in args if op is Op.DATA_ONE_OF and value_of(x) not in known]
     unknown += [facet for facet in args[1::2] if op is Op.FACETS and facet not in ORDER_FACETS]
     if unknown:
-        raise AxiomScoreError(
-            f"the model has not learned {render(unknown[0])} for this data property; "
-            "score it exactly, from data"
-        )
+        raise not_learned(f"{render(unknown[0])} for this data property")
     for arg in args:
         _refuse_unknown_values(arg, known)
 

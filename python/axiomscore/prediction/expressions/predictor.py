@@ -10,7 +10,7 @@ from axiomscore.axioms.terms import Axiom
 from axiomscore.axioms.vocabulary import Signature
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.exact import Pair
-from axiomscore.prediction.expressions.encoder import Encoder
+from axiomscore.prediction.expressions.encoder import Encoder, not_learned
 from axiomscore.prediction.expressions.features import EMPTY, LEFT_SIZE, RIGHT_SIZE, features
 from axiomscore.prediction.expressions.profiles import Profiles
 from axiomscore.prediction.part import Part
@@ -52,8 +52,6 @@ class ExpressionPredictor:
 
     def _encode(self, pair: Pair) -> tuple[Kind, Floats, Floats]:
         if pair.is_between_properties:
-            raise AxiomScoreError(
-                f"the model has not learned {pair.kind} with an inverse; score it exactly, from data"
-            )
+            raise not_learned(f"{pair.kind} with an inverse")
         kind, left, right = pair.between_classes()
         return kind, self._encoder.vector(left), self._encoder.vector(right)

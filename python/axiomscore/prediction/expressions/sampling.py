@@ -27,7 +27,7 @@ class AxiomSampler:
         # By the square root, so that small classes get their turn.
         self._odds = list(accumulate(profiles.sizes**0.5))
         self._names = {profile: name for name, profile in profiles.landmarks.items()}
-        self._classes, self._loops = defaultdict(list), defaultdict(list)
+        self._classes, self._loops = defaultdict[int, list[str]](list), defaultdict(list)
         self._edges: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
         for class_id, profile, _ in profiles.closed.tolist():
             if 0 < class_id < len(signature.classes):

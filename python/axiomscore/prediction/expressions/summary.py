@@ -22,6 +22,7 @@ _LANDMARKS = 64
 _COMMON_VALUES = 64
 _BANDS = 32
 _EXACT_DEGREES = 8
+_NO_ROWS: Ids = np.empty((0, 4), dtype=np.int64)
 
 
 def summarise(evidence: Evidence) -> Profiles:
@@ -30,8 +31,7 @@ def summarise(evidence: Evidence) -> Profiles:
         sets = np.flatnonzero(types.weights)
         profile = _renumbered(_type_groups(types)[sets])
         members = csr_array((types.weights[sets], (sets, profile)), (len(types.weights), len(sets)))
-        none = np.empty((0, 4), dtype=np.int64)
-        return Profiles(*_type_tables(types, members), none, none, none[:, 1:], {}, {})
+        return Profiles(*_type_tables(types, members), _NO_ROWS, _NO_ROWS, _NO_ROWS[:, 1:], {}, {})
 
     population, signature = evidence.population, evidence.signature
     relations = {
@@ -41,7 +41,7 @@ def summarise(evidence: Evidence) -> Profiles:
     }
     profile, landmarks = _profile_of(evidence)
     count = int(profile.max()) + 1
-    degrees, edges, loops, literals = [], [], [], {}
+    degrees, edges, loops, literals = [_NO_ROWS], [_NO_ROWS], [_NO_ROWS[:, 1:]], {}
 
     def add(role: int, subjects: Ids, targets: Ids) -> None:
         holders, degree = np.unique(subjects, return_counts=True)
@@ -67,10 +67,9 @@ def summarise(evidence: Evidence) -> Profiles:
     members = csr_array((ones, (population.set_of, profile)), (len(types.weights), count))
     return Profiles(
         *_type_tables(types, members),
-        *(
-            np.concatenate([np.empty((0, width), dtype=np.int64), *tables])
-            for tables, width in ((degrees, 4), (edges, 4), (loops, 3))
-        ),
+        np.concatenate(degrees),
+        np.concatenate(edges),
+        np.concatenate(loops),
         {population.names[x]: int(profile[x]) for x in landmarks.tolist()},
         literals,
     )

@@ -1,0 +1,107 @@
+"""Evidence in a file: a zip of arrays, with the types by IRI and not yet closed.
+
+So it outlives changes to the ontology's classes and axioms.
+"""
+
+import hashlib
+import json
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from axiomscore.arrays import Ids, incidence
+from axiomscore.atomic import atomic_write
+from axiomscore.axioms.files import MAX_EXPANSION, PathLike
+from axiomscore.axioms.terms import Literal
+from axiomscore.errors import AxiomScoreError
+from axiomscore.evidence.facts import Facts, Links, align
+from axiomscore.ontology.knowledge import KnowledgeBase
+
+_FORMAT = "axiomscore-evidence"
+_VERSION = 1
+_ZIP = b"PK\x03\x04"
+
+
+def write_facts(path: PathLike, kb: KnowledgeBase, facts: Facts) -> None:
+    if Path(path).is_file() and Path(path).stat().st_size and not is_saved(path):
+        raise AxiomScoreError("exists and is not saved evidence; choose another name", path)
+    header = {"version": _VERSION, **_digests(kb), "types": facts.types, "names": facts.names}
+    arrays = {"sets": np.column_stack(facts.sets.nonzero()), "set_of": facts.set_of}
+    if facts.links is not None:
+        header["literals"] = facts.links.literals
+        arrays |= {"relations": facts.links.relations, "values": facts.links.values}
+    with (
+        atomic_write(path) as stream,
+        zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        with archive.open(_FORMAT, "w", force_zip64=True) as member:
+            member.write(json.dumps(header).encode())
+        for name, array in {**arrays, "unnamed": facts.unnamed}.items():
+            with archive.open(name, "w", force_zip64=True) as member:
+                member.write(array.astype("<i8").tobytes())
+
+
+def is_saved(path: PathLike) -> bool:
+    with Path(path).open("rb") as stream:
+        start = stream.read(30 + len(_FORMAT))
+    return start.startswith(_ZIP) and start.endswith(_FORMAT.encode())
+
+
+def read_facts(path: PathLike, kb: KnowledgeBase) -> Facts:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            packed, unpacked = Path(path).stat().st_size, sum(m.file_size for m in archive.filelist)
+            if unpacked > MAX_EXPANSION * packed:
+                raise ValueError("it expands too much")
+            header = json.loads(archive.read(_FORMAT))
+            if header["version"] != _VERSION:
+                raise AxiomScoreError("saved by another version of axiomscore; save it again", path)
+            for what, digest in _digests(kb).items():
+                if header[what] != digest:
+                    raise AxiomScoreError(
+                        f"the ontology's {what} are not those that this evidence was saved with; "
+                        "save it again",
+                        path,
+                    )
+            return align(_facts(archive, header, kb), kb.signature)
+    except AxiomScoreError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, LookupError, TypeError) as error:
+        raise AxiomScoreError(f"the saved evidence is damaged: {error}", path) from error
+
+
+def _facts(archive: zipfile.ZipFile, header: dict[str, Any], kb: KnowledgeBase) -> Facts:
+    def table(name: str, *limits: int) -> Ids:
+        rows = np.frombuffer(archive.read(name), dtype="<i8").reshape(-1, len(limits))
+        if ((rows < 0) | (rows >= limits)).any():
+            raise ValueError(f"{name} is out of range")
+        return rows
+
+    names, types, links = header["names"], header["types"], None
+    unnamed = table("unnamed", 1 << 50)[:, 0]
+    set_of = table("set_of", len(unnamed)).reshape(len(names))
+    shape = len(unnamed), len(types)
+    sets = incidence(*table("sets", *shape).T, shape)
+    if "literals" in header:
+        literals = [Literal(*literal) for literal in header["literals"]]
+        links = Links(
+            table("relations", len(names), len(kb.properties), len(names)),
+            table("values", len(names), len(kb.signature.data_properties), len(literals)),
+            literals,
+        )
+    return Facts(names, types, sets, set_of, unnamed, links)
+
+
+def _digests(kb: KnowledgeBase) -> dict[str, str]:
+    """Of the parts of the ontology that went into the facts."""
+    said = kb.assertions
+    parts = {
+        "properties": [list(kb.properties.iris), list(kb.signature.data_properties.iris)],
+        "individuals": [said.types, said.relations, said.values],
+    }
+    return {
+        what: hashlib.sha256(json.dumps(part).encode()).hexdigest() for what, part in parts.items()
+    }
