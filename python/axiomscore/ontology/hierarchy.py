@@ -8,6 +8,7 @@ from scipy.sparse.csgraph import connected_components
 
 from axiomscore.arrays import Floats, Ids, Mask, Sparse, incidence, row
 from axiomscore.errors import AxiomScoreError
+from axiomscore.ontology.entailment import Relation
 
 MAX_ANCESTOR_PAIRS = 50_000_000
 
@@ -94,16 +95,14 @@ class Hierarchy:
         return (self.node_ancestors @ self.members)[self.node].sorted_indices()
 
     @cached_property
-    def _keys(self) -> Ids:
+    def above(self) -> Relation:
+        """`node_ancestors`, for looking up pairs."""
         pairs = self.node_ancestors.tocoo()
-        keys: Ids = pairs.row.astype(np.int64) * self.nodes + pairs.col
-        return keys
+        return Relation.of(pairs.row, pairs.col, self.nodes)
 
     def below(self, left: Ids, right: Ids) -> Mask:
         """Whether each left term is subsumed by (or equivalent to) its right term."""
-        wanted = self.node[left] * self.nodes + self.node[right]
-        found: Mask = self._keys[np.searchsorted(self._keys, wanted)] == wanted
-        return found
+        return self.above.holds(self.node[left], self.node[right])
 
 
 def _refuse_past_limit(pairs: int) -> None:

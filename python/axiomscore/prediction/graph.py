@@ -106,12 +106,19 @@ class Graph:
         from skl2onnx import to_onnx
 
         example = np.zeros((1, estimator.n_features_in_), dtype=np.float32)
-        converted = to_onnx(estimator, example, target_opset=OPSETS).graph
-        part = onnx.compose.add_prefix_graph(converted, f"r{len(self._nodes)}_", inplace=True)
-        self._nodes.append(helper.make_node("Identity", [features.name], [part.input[0].name]))
+        converted = to_onnx(estimator, example, target_opset=OPSETS)
+        (prediction,) = self.inline(converted, features).values()
+        return prediction.reshape(-1)
+
+    def inline(self, model: onnx.ModelProto, *inputs: Value) -> dict[str, Value]:
+        """Copy in another model, fed with `inputs`; return its outputs by name."""
+        prefix = f"m{len(self._nodes)}_"
+        part = onnx.compose.add_prefix_graph(model.graph, prefix, inplace=True)
+        for value, declared in zip(inputs, part.input, strict=True):
+            self._nodes.append(helper.make_node("Identity", [value.name], [declared.name]))
         self._nodes.extend(part.node)
         self._constants.extend(part.initializer)
-        return Value(self, part.output[0].name).reshape(-1)
+        return {out.name.removeprefix(prefix): Value(self, out.name) for out in part.output}
 
     def build(self, outputs: Mapping[str, Value], dimensions: int = 1) -> bytes:
         """The serialised model, with float32 outputs of that many axes and no unused node."""

@@ -2,7 +2,7 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -51,22 +51,28 @@ class Session:
         self._chunk = chunk
 
     def run(self, **inputs: NDArray[Any]) -> dict[str, NDArray[Any]]:
+        return dict(zip(self.outputs, self._in_chunks(self.outputs, inputs), strict=True))
+
+    def output(self, name: str, **inputs: NDArray[Any]) -> NDArray[Any]:
+        return self._in_chunks([name], inputs)[0]
+
+    def _in_chunks(self, names: list[str], inputs: dict[str, NDArray[Any]]) -> list[NDArray[Any]]:
         rows = len(next(iter(inputs.values())))
         if not rows:
-            return {name: np.empty(0, dtype=np.float32) for name in self.outputs}
+            return [np.empty(0, dtype=np.float32) for _ in names]
         if rows <= self._chunk:
-            return dict(zip(self.outputs, self._run(inputs), strict=True))
+            return self._run(names, inputs)
         chunks = (
             {name: values[start : start + self._chunk] for name, values in inputs.items()}
             for start in range(0, rows, self._chunk)
         )
-        apply = _pool(os.getpid()).map if threads() > 1 else map
-        parts = zip(*apply(self._run, chunks), strict=True)
-        return dict(zip(self.outputs, map(np.concatenate, parts), strict=True))
+        run = partial(self._run, names)
+        parts = _pool(os.getpid()).map(run, chunks) if threads() > 1 else map(run, chunks)
+        return [np.concatenate(pieces) for pieces in zip(*parts, strict=True)]
 
-    def _run(self, inputs: dict[str, NDArray[Any]]) -> list[NDArray[Any]]:
+    def _run(self, names: list[str], inputs: dict[str, NDArray[Any]]) -> list[NDArray[Any]]:
         try:
-            results: list[NDArray[Any]] = self._session.run(self.outputs, inputs)
+            results: list[NDArray[Any]] = self._session.run(names, inputs)
         except Exception as error:
             raise AxiomScoreError(f"an ONNX graph failed: {error}") from error
         return results

@@ -1,0 +1,77 @@
+import argparse
+import logging
+from collections.abc import Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from axiomscore.cli import options
+
+if TYPE_CHECKING:
+    from axiomscore.axioms.terms import Axiom
+    from axiomscore.prediction.model import Model
+
+log = logging.getLogger(__name__)
+
+COLUMNS = ("axiom", "score", "low", "high", "logic", "source")
+_BATCH = 8192
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a file that `train` wrote")
+    parser.add_argument(
+        "axioms", metavar="AXIOMS", help="one axiom a line, a CSV or an ontology; - is stdin"
+    )
+    options.add_data(parser)
+    parser.add_argument(
+        "--keep-going", action="store_true", help="leave a row empty if it cannot be scored"
+    )
+    parser.add_argument(
+        "--explain", action="store_true", help="show the training axioms behind each prediction"
+    )
+    options.add_prefix(parser)
+    options.add_output(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from axiomscore.cli.output import write_table
+    from axiomscore.prediction.model import load
+
+    model = load(args.model, prefixes=options.prefixes_from(args))
+    columns = (*COLUMNS, "explanation") if args.explain else COLUMNS
+    write_table(args, columns, _rows(model, args), model.signature)
+
+
+def _rows(model: "Model", args: argparse.Namespace) -> Iterator[tuple[Any, ...]]:
+    from axiomscore.axioms.kinds import Source
+    from axiomscore.ontology.candidates import read_candidates
+    from axiomscore.ontology.entailment import Status
+    from axiomscore.operations.score import evidence_for, score_batch
+
+    evidence = evidence_for(model, args.data) if args.data else None
+    statuses = [str(status) for status in Status]
+    candidates = read_candidates(args.axioms)
+    while chunk := list(islice(candidates, _BATCH)):
+        lines, texts = zip(*chunk, strict=True)
+        batch = model.reader.read(texts)
+        result = score_batch(model, batch, evidence)
+        axioms: list[Any] = model.reader.axioms(batch)
+        logic = [statuses[code] for code in result.logic.tolist()]
+        for row, error in sorted(result.errors.items()):
+            placed = error.at("<stdin>" if args.axioms == "-" else args.axioms, lines[row])
+            if not args.keep_going:
+                raise placed
+            log.warning("%s", placed)
+            axioms[row], logic[row] = axioms[row] or texts[row], ""
+        figures = (column.tolist() for column in (result.score, result.low, result.high))
+        columns = [axioms, *figures, logic, result.source.tolist()]
+        if args.explain:
+            predicted = zip(axioms, result.source == Source.PREDICTED, strict=True)
+            columns.append([_explanation(model, axiom) if yes else "" for axiom, yes in predicted])
+        yield from zip(*columns, strict=True)
+
+
+def _explanation(model: "Model", axiom: "Axiom") -> str:
+    return "; ".join(
+        f"{precedent.axiom.render(model.names.display)} scored {precedent.score:.2f}"
+        for precedent in model.explain(axiom)
+    )

@@ -1,0 +1,165 @@
+"""The model file: a ZIP archive of JSON, NumPy arrays and ONNX graphs. See docs/formats.md."""
+
+import io
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from axiomscore import __version__
+from axiomscore.axioms.kinds import Kind, Sort
+from axiomscore.axioms.vocabulary import Signature, Vocabulary
+from axiomscore.errors import AxiomScoreError
+from axiomscore.prediction.part import Part
+from axiomscore.prediction.runtime import Session
+
+if TYPE_CHECKING:
+    from axiomscore.ontology.knowledge import KnowledgeBase
+
+FORMAT = "axiomscore-model"
+VERSION = 1
+MAGIC = b"PK\x03\x04"
+MAX_BYTES = 2**31
+_MAX_MANIFEST_BYTES = 2**24
+_VOCABULARIES = ("classes", "properties", "data_properties")
+# What zipfile, json and NumPy raise on bytes that we did not write.
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
+    *(ValueError, LookupError, TypeError, AttributeError),
+)
+
+
+def pack(kb: "KnowledgeBase", parts: Mapping[str, Part], facts: Mapping[str, Any]) -> bytes:
+    """A model file. The same input gives the same bytes."""
+    members: dict[str, bytes] = {}
+    arrays: dict[str, NDArray[Any]] = {}
+    described = {}
+    for name, part in parts.items():
+        session = Session(part.graph)
+        members[f"{name}.onnx"] = part.graph
+        arrays |= {f"{name}/{key}": array for key, array in part.arrays.items()}
+        described[name] = {
+            "file": f"{name}.onnx",
+            "inputs": session.inputs,
+            "outputs": session.outputs,
+            "arrays": list(part.arrays),
+            **part.facts,
+        }
+    for sort in Sort:
+        hierarchy = kb.logic_of(sort).hierarchy
+        arrays |= {f"{sort}/node": hierarchy.node, f"{sort}/above": hierarchy.above.keys}
+    arrays |= {f"asserted/{kind}": kb.pairs(kind) for kind in Kind}
+    arrays["asserted/inverses"] = kb.inverses
+    for name, array in arrays.items():
+        np.save(stream := io.BytesIO(), array, allow_pickle=False)
+        members[f"{name}.npy"] = stream.getvalue()
+    terms: dict[str, Any] = {"prefixes": dict(sorted(kb.signature.prefixes.items()))}
+    for name in _VOCABULARIES:
+        words: Vocabulary = getattr(kb.signature, name)
+        terms[name] = {
+            "iris": list(words.iris),
+            "labels": [words.labels.get(iri) for iri in words.iris],
+            "deprecated": sorted(words.deprecated),
+        }
+    manifest = {
+        "format": FORMAT,
+        "format_version": VERSION,
+        "written_by": f"axiomscore {__version__}",
+        **facts,
+        "graphs": described,
+    }
+    texts = {"manifest.json": json.dumps(manifest, indent=2), "terms.json": json.dumps(terms)}
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        for name, content in {**texts, **members}.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
+    return stream.getvalue()
+
+
+class Archive:
+    """A model file in memory. Members are read when needed, and never unpacked to disk."""
+
+    def __init__(self, content: bytes, name: object = None) -> None:
+        self.content = content
+        self.name = name
+        if not content.startswith(MAGIC):
+            raise AxiomScoreError("not an axiomscore model; `axiomscore train` writes one", name)
+        with self.reading():
+            self._zip = zipfile.ZipFile(io.BytesIO(content))
+            if sum(member.file_size for member in self._zip.infolist()) > MAX_BYTES:
+                raise AxiomScoreError(f"it unpacks to over {MAX_BYTES:,} bytes, the limit")
+            manifest = {}
+            if "manifest.json" in self._zip.namelist():
+                with self._zip.open("manifest.json") as stream:
+                    manifest = json.loads(stream.read(_MAX_MANIFEST_BYTES))
+            if manifest.get("format") != FORMAT:
+                raise AxiomScoreError("a ZIP archive, but not an axiomscore model")
+            if manifest["format_version"] > VERSION:
+                raise AxiomScoreError(
+                    f"its format {manifest['format_version']} is newer than the {VERSION} that "
+                    f"axiomscore {__version__} reads; upgrade axiomscore"
+                )
+            self.manifest: dict[str, Any] = manifest
+            self.fingerprint = str(manifest["ontology"]["fingerprint"])
+            self.graphs: dict[str, dict[str, Any]] = dict(manifest["graphs"])
+            for graph, facts in self.graphs.items():
+                # `export` makes file names of these.
+                if not re.fullmatch(r"[A-Za-z]+", graph) or not isinstance(facts["source"], str):
+                    raise ValueError(f"a graph is called {graph!r}")
+                self._zip.getinfo(f"{graph}.onnx")
+            terms = json.loads(self._read("terms.json"))
+            vocabularies = {name: _vocabulary(**terms[name]) for name in _VOCABULARIES}
+            self.signature = Signature(**vocabularies, prefixes=dict(terms["prefixes"]))
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Blame this file for what goes wrong in the block."""
+        try:
+            yield
+        except AxiomScoreError as error:
+            raise error.at(self.name) from error
+        except _DAMAGE as error:
+            cause = f"the model file is truncated or damaged ({error})"
+            raise AxiomScoreError(cause, self.name) from error
+
+    def graph(self, name: str) -> bytes:
+        with self.reading():
+            return self._read(f"{name}.onnx")
+
+    def array(self, name: str) -> NDArray[Any]:
+        with self.reading():
+            return np.lib.format.read_array(io.BytesIO(self._read(f"{name}.npy")))
+
+    def ids(self, name: str, below: int | list[int]) -> NDArray[np.int64]:
+        """An array that must hold integers from 0 to `below` - 1; a list gives one for each column."""
+        array = self.array(name)
+        with self.reading():
+            shaped = array.dtype.kind == "i" and array.ndim == np.ndim(below) + 1
+            if not shaped or ((array < 0) | (array >= below)).any():
+                raise ValueError(f"{name} holds ids out of range")
+        return array.astype(np.int64, copy=False)
+
+    def part(self, name: str) -> Part:
+        facts = self.graphs[name]
+        with self.reading():
+            arrays = {key: self.array(f"{name}/{key}") for key in facts["arrays"]}
+        return Part(self.graph(name), facts, arrays)
+
+    def _read(self, member: str) -> bytes:
+        info = self._zip.getinfo(member)
+        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise ValueError(f"{member} is not deflated")
+        with self._zip.open(info) as stream:
+            return stream.read(info.file_size)  # a bounded read never inflates past that size
+
+
+def _vocabulary(iris: list[str], labels: list[str | None], deprecated: list[str]) -> Vocabulary:
+    named = {iri: label for iri, label in zip(iris, labels, strict=True) if label is not None}
+    if not {*map(type, iris), *map(type, named.values())} <= {str}:
+        raise TypeError("a term is not text")
+    return Vocabulary(iris, named, deprecated=frozenset(deprecated))

@@ -1,0 +1,37 @@
+"""The methods by name. Their libraries are imported only when one is chosen."""
+
+from typing import TYPE_CHECKING, Any
+
+from axiomscore.axioms.kinds import Kind
+from axiomscore.errors import AxiomScoreError
+
+if TYPE_CHECKING:
+    from axiomscore.ontology.knowledge import KnowledgeBase
+
+METHODS = ("auto", "paper-rf", "paper-svr", "paper-mlp")
+BASELINES = ("mean", "rule", "paper-rf")
+
+
+def check_method(method: str) -> None:
+    if method not in METHODS:
+        raise AxiomScoreError(f"unknown method {method!r}; choose from {', '.join(METHODS)}")
+
+
+def regressor(method: str, ontology: "KnowledgeBase", kind: str, seed: int = 0) -> Any:
+    """An unfitted scikit-learn regressor over (n, 2) pairs of ids: a method or a baseline.
+
+    Once fitted, a method has `facts_` for the manifest, and `to_onnx()`.
+    """
+    from sklearn.dummy import DummyRegressor
+
+    from axiomscore.prediction.baselines import RuleRegressor
+    from axiomscore.prediction.paper import PaperRegressor
+
+    if method == "mean":
+        return DummyRegressor()
+    if method == "rule":
+        return RuleRegressor(ontology, Kind(kind))
+    check_method(method)
+    return PaperRegressor(
+        ontology, Kind(kind), method=method.replace("auto", "paper-rf"), seed=seed
+    )
