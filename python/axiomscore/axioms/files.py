@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import os
+import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 MAX_EXPANSION = 300
 """Decompressed bytes for each compressed byte. Real RDF stays under 100."""
+NOT_UTF8 = "not UTF-8 text; save it as UTF-8"
 _FREE_BYTES = 64 << 20
 _HEAD = 1 << 16
 
@@ -31,10 +33,15 @@ class Input(NamedTuple):
 
     @property
     def suffix(self) -> str:
-        return Path(self.name.lower().removesuffix(".gz").removesuffix(".bz2")).suffix
+        return plain_suffix(self.name)
 
     def text(self) -> io.TextIOWrapper:
         return io.TextIOWrapper(self.stream, encoding="utf-8-sig")
+
+
+def plain_suffix(name: str) -> str:
+    """A file's extension, under any compression."""
+    return Path(name.lower().removesuffix(".gz").removesuffix(".bz2")).suffix
 
 
 class _Chunks(io.RawIOBase):
@@ -55,9 +62,9 @@ class _Chunks(io.RawIOBase):
 
 
 @contextmanager
-def open_input(path: PathLike) -> Iterator[Input]:
+def open_input(path: PathLike, name: str | None = None) -> Iterator[Input]:
     """Open a file. Trouble with its bytes, also within the block, is an `AxiomScoreError`."""
-    name = "<stdin>" if path == "-" else os.fspath(path)
+    name = name or ("<stdin>" if path == "-" else os.fspath(path))
     with ExitStack() as stack:
         try:
             raw: Any = (
@@ -69,11 +76,14 @@ def open_input(path: PathLike) -> Iterator[Input]:
         if start.startswith((b"\x1f\x8b", b"BZh")):
             raw = _stream(_decompressed(start, raw, name))
             start = raw.read(_HEAD)
+        if start.startswith((b"PK\x03\x04", b"\xfd7zXZ", b"\xd0\xcf\x11\xe0")):
+            raise AxiomScoreError("an archive or a workbook; unpack it, or save it as CSV", name)
         start = start.removeprefix(b"\xef\xbb\xbf")
+        head = re.sub(r"\r\n?", "\n", start.decode(errors="replace"))
         try:
-            yield Input(name, start.decode(errors="replace"), _stream(_rest(start, raw)))
+            yield Input(name, head, _stream(_rest(start, raw)))
         except UnicodeDecodeError as error:
-            raise AxiomScoreError("not UTF-8 text; save it as UTF-8", name) from error
+            raise AxiomScoreError(NOT_UTF8, name) from error
         except AxiomScoreError as error:
             raise (error.at(name, error.line) if error.file is None else error) from None
 

@@ -4,11 +4,12 @@ The syntax does not tell object restrictions from data restrictions. All come ou
 """
 
 import re
+from collections.abc import Callable
 
 from axiomscore.axioms.functional import functional_node
 from axiomscore.axioms.kinds import Kind
-from axiomscore.axioms.namespaces import RDF, XSD
-from axiomscore.axioms.terms import Op
+from axiomscore.axioms.namespaces import RDF, XSD, is_datatype
+from axiomscore.axioms.terms import Literal, Op
 from axiomscore.axioms.tokens import (
     MAX_NESTING,
     PUNCTUATION,
@@ -98,6 +99,17 @@ def property_expression(tokens: Tokens) -> Tree:
     return Node(Op.INVERSE, [name])
 
 
+def is_data_range(filler: Tree, expand: Callable[[str], str | None]) -> bool:
+    """Whether a restriction's filler is plainly made of data values."""
+    while isinstance(filler, Node) and filler.args:
+        if filler.head not in (Op.AND, Op.OR, Op.NOT, Op.ONE_OF):
+            return filler.head == Op.FACETS
+        filler = filler.args[0]
+    if isinstance(filler, str):
+        return not filler.startswith("_:") and is_datatype(expand(filler) or "")
+    return isinstance(filler, Literal)
+
+
 def _joined(op: Op, operands: list[Tree]) -> Tree:
     return Node(op, operands) if len(operands) > 1 else operands[0]
 
@@ -133,7 +145,13 @@ def _restriction(tokens: Tokens, subject: Tree, depth: int) -> Tree:
     if word in _CARDINALITIES:
         tokens.take()
         args = [tokens.name(), subject]
-        if _starts_filler(tokens.next):
+        # A class can be called Range: an axiom's keyword has an operand after it.
+        is_keyword = (
+            tokens.next.lower() in _KEYWORDS
+            and _starts_operand(tokens.peek())
+            and not kind_of(tokens.peek())
+        )
+        if _starts_operand(tokens.next) and not is_keyword:
             args.append(_primary(tokens, depth))
         return Node(_CARDINALITIES[word], args)
     if word == "value":
@@ -145,10 +163,10 @@ def _restriction(tokens: Tokens, subject: Tree, depth: int) -> Tree:
     return _facets(tokens, subject) if tokens.skip("[") else subject
 
 
-def _starts_filler(token: str) -> bool:
+def _starts_operand(token: str) -> bool:
     if token in PUNCTUATION:
         return token in ("(", "{")
-    return not (token in _CONNECTIVES or token.lower() in _KEYWORDS or token.endswith(":"))
+    return not (token in _CONNECTIVES or token.endswith(":"))
 
 
 def _facets(tokens: Tokens, datatype: Tree) -> Node:

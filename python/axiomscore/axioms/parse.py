@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from axiomscore.axioms.functional import functional_node
 from axiomscore.axioms.kinds import Kind, Sort
-from axiomscore.axioms.manchester import description, descriptions, kind_of
+from axiomscore.axioms.manchester import description, descriptions, is_data_range, kind_of
 from axiomscore.axioms.names import Names
-from axiomscore.axioms.namespaces import RDF, is_datatype
+from axiomscore.axioms.namespaces import RDF
 from axiomscore.axioms.terms import NOTHING, XSD_STRING, Axiom, Expression, Literal, Op, Term
 from axiomscore.axioms.tokens import END, Node, Tokens, Tree
 from axiomscore.errors import AxiomScoreError
@@ -139,16 +139,7 @@ class _Resolver:
         as_object, as_data = self._names.knows(name, Sort.PROPERTY), self._names.knows_data(name)
         if as_object != as_data:
             return as_data
-        return len(args) > place + 1 and self._is_data(args[-1])
-
-    def _is_data(self, filler: Tree) -> bool:
-        while isinstance(filler, Node) and filler.args:
-            if filler.head not in (Op.AND, Op.OR, Op.NOT, Op.ONE_OF):
-                return filler.head == Op.FACETS
-            filler = filler.args[0]
-        if isinstance(filler, str):
-            return is_datatype(self._names.expand(filler) or "")
-        return isinstance(filler, Literal)
+        return len(args) > place + 1 and is_data_range(args[-1], self._names.expand)
 
     def _range(self, tree: Tree) -> Term:
         if not isinstance(tree, Node):

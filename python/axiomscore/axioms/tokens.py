@@ -1,6 +1,8 @@
 """The tokens of functional and Manchester syntax, and the trees that both are parsed into."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
@@ -51,19 +53,20 @@ class Tokens:
         self._text = text
         self._tokens: list[str] = _TOKEN.findall(text)
         self._last = len(self._tokens) - 1
-        self.place = 0
+        self._place = 0
+        self._blamed = False
         self.next = self._tokens[0]
 
     def take(self) -> str:
         token = self.next
-        if self.place < self._last:
-            self.place += 1
-            self.next = self._tokens[self.place]
+        if self._place < self._last:
+            self._place += 1
+            self.next = self._tokens[self._place]
         return token
 
     def peek(self) -> str:
         """The token after the next."""
-        return self._tokens[min(self.place + 1, self._last)]
+        return self._tokens[min(self._place + 1, self._last)]
 
     def skip(self, token: str) -> bool:
         return self.next == token and self.take() == token
@@ -89,12 +92,19 @@ class Tokens:
         return xsd_literal(text, language=rest[1:].lower())
 
     def unexpected(self, wanted: str) -> AxiomScoreError:
+        self._blamed = True
         if self.next in ('"', "'", "<"):
             return AxiomScoreError(f"a {self.next} is never closed")
         found = repr(self.next[:80]) if self.next else "the end"
         return AxiomScoreError(f"expected {wanted}, found {found}")
 
-    def line(self, place: int) -> int:
-        """The line of a token. Slow, so only for errors."""
-        match = next(islice(_TOKEN.finditer(self._text), place, None))
-        return self._text.count("\n", 0, match.start(1)) + 1
+    @contextmanager
+    def placing_errors(self) -> Iterator[None]:
+        """Give an error in the block the line that the cursor has reached."""
+        try:
+            yield
+        except AxiomScoreError as error:
+            # Unless the next token is at fault, it is what was just taken.
+            place = self._place if self._blamed else max(self._place - 1, 0)
+            start = next(islice(_TOKEN.finditer(self._text), place, None)).start(1)
+            raise AxiomScoreError(error.cause, line=self._text.count("\n", 0, start) + 1) from None

@@ -1,6 +1,5 @@
 """From an ontology's triples to a knowledge base."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -18,10 +17,15 @@ from axiomscore.ontology.implied import NamedAxioms
 from axiomscore.ontology.knowledge import Assertions, KnowledgeBase
 from axiomscore.ontology.stated import literal_of, stated_axioms
 from axiomscore.ontology.statements import Pair, Statements, is_blank
+from axiomscore.ontology.unused import count_unused
 
 
 def build_knowledge(
-    graph: Statements, prefixes: Mapping[str, str], iri: str | None, files: Sequence[Path]
+    graph: Statements,
+    prefixes: Mapping[str, str],
+    iri: str | None,
+    files: Sequence[Path],
+    missing_imports: Sequence[str],
 ) -> KnowledgeBase:
     graph.assert_annotated()
     entities, annotations, axioms = find_entities(graph), Annotations(graph), NamedAxioms(graph)
@@ -48,7 +52,7 @@ def build_knowledge(
         _assertions(graph, entities, axioms, annotations),
         iri,
         files,
-        dict(Counter(axioms.unused).most_common()),
+        count_unused(graph, signature),
         _members(graph.typed(OWL + "FunctionalProperty"), signature.properties),
         _members(graph.typed(OWL + "InverseFunctionalProperty"), signature.properties),
         sorted(
@@ -57,6 +61,7 @@ def build_knowledge(
             if name in entities.data_properties and domain in entities.classes
         ),
         partial(stated_axioms, graph.schema(), entities, atomic=False),
+        missing_imports,
     )
 
 

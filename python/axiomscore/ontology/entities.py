@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from axiomscore.axioms.namespaces import DC, DCTERMS, OBO_IN_OWL, OWL, RDF, RDFS, is_datatype
+from axiomscore.axioms.namespaces import DC, DCTERMS, OBO_IN_OWL, OWL, RDF, RDFS, SWRL, is_datatype
 from axiomscore.ontology.annotations import TEXT_PROPERTIES
 from axiomscore.ontology.statements import Pair, Statements, is_blank
 
-_RESERVED = ("_:", RDF, RDFS, OWL, "http://www.w3.org/2003/11/swrl")
+_RESERVED = ("_:", RDF, RDFS, OWL, SWRL.removesuffix("#"))
 _OBJECT_PROPERTY_TYPES = [
     f"{OWL}{trait}Property"
     for trait in (

@@ -1,6 +1,6 @@
 """The axioms between named terms that an ontology states, or that its expressions imply."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import combinations, product
 
@@ -18,7 +18,6 @@ class NamedAxioms:
     def __init__(self, graph: Statements) -> None:
         self.pairs: dict[Kind, set[Pair]] = {kind: set() for kind in Kind}
         self.defined: set[str] = set()
-        self.unused: Counter[str] = Counter()
         self._graph = graph
         self._conjuncts: dict[str, list[str]] = defaultdict(list)
         self._disjuncts: dict[str, list[str]] = defaultdict(list)
@@ -40,17 +39,14 @@ class NamedAxioms:
         graph = self._graph
         for left, right in graph.pairs(RDFS + "subClassOf"):
             self._subsume(left, right)
-            self._note(Kind.SUBCLASS, left, right)
         for left, right in graph.pairs(OWL + "equivalentClass"):
             if is_blank(left) or is_blank(right) or NOTHING in (left, right):
                 self._subsume(left, right)
                 self._subsume(right, left)
-                self._note(Kind.EQUIVALENT, left, right)
             else:
                 self.pairs[Kind.EQUIVALENT].add((left, right))
         for left, right in [*graph.pairs(OWL + "disjointWith"), *self._groups("Classes")]:
             self._separate(left, right)
-            self._note(Kind.DISJOINT, left, right)
         for whole, parts in graph.lists(OWL + "disjointUnionOf"):
             self.defined.add(whole)
             for part in parts:
@@ -106,15 +102,10 @@ class NamedAxioms:
                 self.pairs[opposite if inverted else kind].update(
                     (inverses[name] if inverted else name, named) for named in self.above(filler)
                 )
-                self._note(kind, filler)
 
     def _groups(self, of: str) -> Iterable[Pair]:
         for members in self._graph.groups(f"{OWL}AllDisjoint{of}"):
             yield from combinations(members, 2)
-
-    def _note(self, kind: Kind, *operands: str) -> None:
-        if any(map(is_blank, operands)):
-            self.unused[f"{kind} with an expression, beyond the named classes it implies"] += 1
 
 
 def _flatten(node: str, operands: dict[str, list[str]]) -> list[str]:

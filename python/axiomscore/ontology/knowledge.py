@@ -55,6 +55,7 @@ class KnowledgeBase:
     data_domains: Sequence[tuple[str, int]] = ()
     """(data property, class id)"""
     read_complex_axioms: Callable[[], Sequence[Axiom]] = field(default=tuple, repr=False)
+    missing_imports: Sequence[str] = ()
 
     def __deepcopy__(self, memo: object) -> "KnowledgeBase":
         return self  # immutable, and scikit-learn's `clone` would copy it for every fold

@@ -8,7 +8,7 @@ from contextlib import suppress
 import pyoxigraph
 
 from axiomscore.axioms.kinds import Kind, Sort
-from axiomscore.axioms.namespaces import OWL, RDF, RDFS
+from axiomscore.axioms.namespaces import OWL, RDF
 from axiomscore.axioms.terms import (
     NOTHING,
     THING,
@@ -22,29 +22,9 @@ from axiomscore.axioms.terms import (
 )
 from axiomscore.axioms.tokens import MAX_NESTING
 from axiomscore.ontology.entities import Entities
+from axiomscore.ontology.predicates import AXIOMS, CARDINALITIES, FILLERS, LISTS
 from axiomscore.ontology.statements import Statements, is_blank
 
-PREDICATES = {
-    Kind.SUBCLASS: RDFS + "subClassOf",
-    Kind.DISJOINT: OWL + "disjointWith",
-    Kind.EQUIVALENT: OWL + "equivalentClass",
-    Kind.SUBPROPERTY: RDFS + "subPropertyOf",
-    Kind.DISJOINT_PROPERTIES: OWL + "propertyDisjointWith",
-    Kind.EQUIVALENT_PROPERTIES: OWL + "equivalentProperty",
-    Kind.DOMAIN: RDFS + "domain",
-    Kind.RANGE: RDFS + "range",
-}
-LISTS = {Op.AND: OWL + "intersectionOf", Op.OR: OWL + "unionOf", Op.ONE_OF: OWL + "oneOf"}
-FILLERS = {
-    Op.SOME: OWL + "someValuesFrom",
-    Op.ONLY: OWL + "allValuesFrom",
-    Op.VALUE: OWL + "hasValue",
-}
-CARDINALITIES = {
-    Op.MIN: (OWL + "minCardinality", OWL + "minQualifiedCardinality"),
-    Op.MAX: (OWL + "maxCardinality", OWL + "maxQualifiedCardinality"),
-    Op.EXACTLY: (OWL + "cardinality", OWL + "qualifiedCardinality"),
-}
 _MAX_PARTS = 100_000
 
 _Value = str | Literal
@@ -80,7 +60,7 @@ def stated_axioms(graph: Statements, entities: Entities, atomic: bool = True) ->
 
 
 def _stated_nodes(graph: Statements) -> Iterator[tuple[Kind, Sequence[str]]]:
-    for kind, predicate in PREDICATES.items():
+    for kind, predicate in AXIOMS.items():
         yield from ((kind, pair) for pair in graph.pairs(predicate))
     yield from ((Kind.DISJOINT, group) for group in graph.groups(OWL + "AllDisjointClasses"))
     yield from ((Kind.DISJOINT, parts) for _, parts in graph.lists(OWL + "disjointUnionOf"))

@@ -35,6 +35,28 @@ class Statements:
             else:
                 links[quad.predicate.value].append((names[quad.subject], names[value]))
 
+    def merge(self, other: "Statements") -> None:
+        for predicate, pairs in other.links.items():
+            self.links[predicate] += pairs
+        for predicate, values in other.literals.items():
+            self.literals[predicate] += values
+
+    def ontology_names(self) -> list[str]:
+        """The IRIs of the ontologies in the graph, the outermost first, then their version IRIs."""
+        headers = {node for node, name in self.pairs(RDF + "type") if name == OWL + "Ontology"}
+        imported = headers & {name for _, name in self.pairs(OWL + "imports")}
+        if imported:
+            # Some tools give each import a header with nothing in it.
+            tables: list[list[Any]] = [
+                *(v for p, v in self.links.items() if p != RDF + "type"),
+                *self.literals.values(),
+            ]
+            headers -= imported - {row[0] for table in tables for row in table}
+        importers = {node for node, _ in self.pairs(OWL + "imports")}
+        names = sorted(headers, key=lambda name: (name not in importers, name in imported, name))
+        names += [name for node, name in self.pairs(OWL + "versionIRI") if node in headers]
+        return [name for name in names if not is_blank(name)]
+
     def pairs(self, predicate: str) -> list[Pair]:
         return self.links.get(predicate, [])
 

@@ -9,7 +9,12 @@ from pyoxigraph import Quad, RdfFormat
 
 from axiomscore.axioms.files import Input, PathLike, open_input
 from axiomscore.ontology.syntaxes.detect import Syntax, syntax_of
+from axiomscore.ontology.syntaxes.functional import parse_functional
+from axiomscore.ontology.syntaxes.manchester import parse_manchester
+from axiomscore.ontology.syntaxes.mapping import Mapper
+from axiomscore.ontology.syntaxes.obo import parse_obo
 from axiomscore.ontology.syntaxes.rdf import graph_quads, parse_rdf
+from axiomscore.ontology.syntaxes.xml import parse_xml
 
 if TYPE_CHECKING:
     from rdflib import Graph
@@ -20,6 +25,11 @@ _RDF_FORMATS = {
     Syntax.TURTLE: RdfFormat.TRIG,
     Syntax.LINES: RdfFormat.N_QUADS,
     Syntax.JSON_LD: RdfFormat.JSON_LD,
+}
+_TEXT_PARSERS = {
+    Syntax.FUNCTIONAL: parse_functional,
+    Syntax.MANCHESTER: parse_manchester,
+    Syntax.OBO: parse_obo,
 }
 
 
@@ -36,10 +46,13 @@ def read_triples(source: TripleSource, prefixes: dict[str, str] | None = None) -
         yield from graph_quads(source, prefixes)
 
 
-def parse_triples(source: Input, prefixes: dict[str, str]) -> Iterator[Quad]:
-    syntax, base = syntax_of(source), Path(source.name).absolute().as_uri()
+def parse_triples(
+    source: Input, prefixes: dict[str, str], base: str | None = None
+) -> Iterator[Quad]:
+    """Relative IRIs start from `base`, by default the file's own address."""
+    syntax, base = syntax_of(source), base or Path(source.name).absolute().as_uri()
     if syntax is Syntax.XML:
-        from axiomscore.ontology.syntaxes.xml import parse_xml
-
         return parse_xml(source.stream, base, prefixes)
-    return parse_rdf(source.stream, _RDF_FORMATS[syntax], base, prefixes)
+    if syntax in _RDF_FORMATS:
+        return parse_rdf(source.stream, _RDF_FORMATS[syntax], base, prefixes)
+    return _TEXT_PARSERS[syntax](source.text().read(), Mapper(base, prefixes))

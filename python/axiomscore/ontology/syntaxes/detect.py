@@ -3,7 +3,8 @@
 import re
 from enum import StrEnum
 
-from axiomscore.axioms.files import Input
+from axiomscore.axioms.files import NOT_UTF8, Input
+from axiomscore.errors import AxiomScoreError
 
 
 class Syntax(StrEnum):
@@ -47,8 +48,14 @@ def is_ontology(source: Input) -> bool:
 
 
 def syntax_of(source: Input) -> Syntax:
+    if re.match(r"(?i)\s*<(?:!doctype\s+)?html", source.head):
+        raise AxiomScoreError("a web page, not an ontology; download the raw file")
     if syntax := _declared_syntax(source):
         return syntax
+    if source.suffix == ".obo":
+        return Syntax.OBO
+    if "\0" in source.head[:100]:
+        raise AxiomScoreError(NOT_UTF8)
     # TriG includes Turtle and N-Triples, so only quads need the other parser, which is faster.
     is_lines = source.suffix in (".nt", ".nq") or _QUAD.search(source.head)
     return Syntax.LINES if is_lines else Syntax.TURTLE

@@ -12,16 +12,28 @@ if TYPE_CHECKING:
     from rdflib import Graph
 
 
+_NAMES = {RdfFormat.TRIG: "Turtle", RdfFormat.N_QUADS: "N-Triples or N-Quads"}
+
+
 def parse_rdf(
-    stream: BinaryIO, form: RdfFormat, base: str, prefixes: dict[str, str]
+    stream: BinaryIO | bytes,
+    form: RdfFormat,
+    base: str,
+    prefixes: dict[str, str],
+    rename: bool = True,
 ) -> Iterator[Quad]:
     # Lenient, because published data has IRIs and language tags that other tools let pass.
-    parser = parse(stream, form, base_iri=base, rename_blank_nodes=True, lenient=True)
+    parser = parse(stream, form, base_iri=base, rename_blank_nodes=rename, lenient=True)
     try:
         yield from parser
     except SyntaxError as error:
         cause = re.sub(r"^Parser error [^:]*: ", "", error.msg)
-        raise AxiomScoreError(f"not valid {form.name}: {cause}", line=error.lineno) from error
+        if "LoadDocumentCallback" in cause:
+            cause = (
+                "its @context is remote, and is never downloaded; paste the context into the file"
+            )
+        name = _NAMES.get(form, form.name)
+        raise AxiomScoreError(f"not valid {name}: {cause}", line=error.lineno) from error
     prefixes.update(parser.prefixes)
 
 

@@ -1,6 +1,6 @@
-"""XML, a batch of top-level elements at a time.
+"""RDF/XML and OWL/XML, a batch of top-level elements at a time.
 
-libxml2 reads it first, since it knows entities and encodings and the RDF parser does not.
+libxml2 reads both first, since it knows entities and encodings and the RDF parser does not.
 """
 
 import os
@@ -11,27 +11,44 @@ from typing import Any, BinaryIO
 from lxml import etree
 from pyoxigraph import Quad, RdfFormat, parse
 
-from axiomscore.axioms.namespaces import OWL, RDF
+from axiomscore.axioms.namespaces import OWL, RDF, XSD
+from axiomscore.axioms.terms import Literal
+from axiomscore.axioms.tokens import MAX_NESTING, TOO_DEEP, Node, Tree
 from axiomscore.errors import AxiomScoreError
+from axiomscore.ontology.syntaxes.mapping import Mapper
 
 _CHUNK = 1 << 18
 _RDF_ROOT = f"{{{RDF}}}RDF"
 _OWL_ROOT = f"{{{OWL}}}Ontology"
+_XML = "{http://www.w3.org/XML/1998/namespace}"
+_ENTITIES = {
+    *("Class", "ObjectProperty", "DataProperty"),
+    *("AnnotationProperty", "Datatype", "NamedIndividual"),
+}
 
 
 def parse_xml(stream: BinaryIO, base: str, prefixes: dict[str, str]) -> Iterator[Quad]:
     scope = f':nodeID="n{os.urandom(8).hex()}'.encode()
-    for batch in _batches(stream):
-        prefixes.update((prefix or "", iri) for prefix, iri in batch.nsmap.items())
-        yield from _rdf_xml(batch, base, scope)
+    owl = None
+    for batch in xml_batches(stream):
+        if batch.tag == _RDF_ROOT or any(name.startswith(f"{{{RDF}}}") for name in batch.attrib):
+            prefixes.update((prefix or "", iri) for prefix, iri in batch.nsmap.items())
+            yield from _rdf_xml(batch, base, scope)
+        elif batch.tag == _OWL_ROOT:
+            owl = owl or _OwlXml(batch, Mapper(base, prefixes))
+            yield from owl.quads(batch)
+        else:
+            name = etree.QName(batch).localname
+            raise AxiomScoreError(f"neither RDF/XML nor OWL/XML: the root element is <{name}>")
 
 
-def _batches(stream: BinaryIO) -> Iterator[Any]:
-    """Copies of the root that share out its children, so that memory stays flat."""
+def xml_batches(stream: BinaryIO) -> Iterator[Any]:
+    """The root element; for an ontology, copies that share out its children, to save memory."""
     parser = etree.XMLPullParser(
         events=["start"],
         tag=[_RDF_ROOT, _OWL_ROOT],
         resolve_entities="internal",
+        huge_tree=True,  # the OWL API nests a list two elements deep for each item
         remove_comments=True,
         remove_pis=True,
     )
@@ -40,7 +57,7 @@ def _batches(stream: BinaryIO) -> Iterator[Any]:
         while chunk := stream.read(_CHUNK):
             parser.feed(chunk)
             for _, element in parser.read_events():
-                if element.getparent() is None:
+                if element.getparent() is None and f"{{{RDF}}}about" not in element.attrib:
                     root = element
             if root is not None and len(root) > 1:
                 batch = root.makeelement(root.tag, root.attrib, root.nsmap)
@@ -48,7 +65,9 @@ def _batches(stream: BinaryIO) -> Iterator[Any]:
                 yield batch
         yield parser.close()
     except etree.XMLSyntaxError as error:
-        cause = re.sub(r", line \d+, column \d+.*", "", error.msg, flags=re.DOTALL)
+        cause = re.sub(
+            r",? (?:line \d+, column|use XML_PARSE|see xml).*", "", error.msg, flags=re.DOTALL
+        )
         raise AxiomScoreError(f"not valid XML: {cause}", line=error.lineno) from error
 
 
@@ -58,4 +77,83 @@ def _rdf_xml(batch: Any, base: str, scope: bytes) -> list[Quad]:
     try:
         return list(parse(text, RdfFormat.RDF_XML, base_iri=base, lenient=True))
     except SyntaxError as error:
-        raise AxiomScoreError(f"not valid RDF/XML: {error.msg}") from error
+        # The RDF parser gives no line, so find the child that fails by itself.
+        if len(batch) > 1:
+            for child in list(batch):
+                alone = batch.makeelement(batch.tag, batch.attrib, batch.nsmap)
+                alone.append(child)
+                _rdf_xml(alone, base, scope)
+        line = (batch[0] if len(batch) == 1 else batch).sourceline
+        raise AxiomScoreError(f"not valid RDF/XML: {error.msg}", line=line) from error
+
+
+class _OwlXml:
+    """OWL/XML is functional syntax in angle brackets."""
+
+    def __init__(self, root: Any, mapper: Mapper) -> None:
+        self._mapper = mapper
+        self._base = root.get(_XML + "base") or root.get("ontologyIRI") or ""
+        mapper.header(
+            *(f"<{root.get(key)}>" for key in ("ontologyIRI", "versionIRI") if root.get(key))
+        )
+
+    def quads(self, batch: Any) -> Iterator[Quad]:
+        for element in batch:
+            try:
+                if _tag(element) == "Prefix":
+                    self._mapper.prefixes[element.get("name", "")] = element.get("IRI", "")
+                else:
+                    self._mapper.axiom(self._node(element, 0))
+            except AxiomScoreError as error:
+                raise AxiomScoreError(error.cause, line=element.sourceline) from None
+        return self._mapper.quads(at_end=True)
+
+    def _node(self, element: Any, depth: int) -> Node:
+        if depth > MAX_NESTING:
+            raise AxiomScoreError(TOO_DEEP)
+        head = _tag(element)
+        if head == "Import":
+            return Node(head, [f"<{(element.text or '').strip()}>"])
+        args: list[Tree] = [element.get("cardinality")] if "cardinality" in element.attrib else []
+        for child in element:
+            tag = _tag(child)
+            if tag == "FacetRestriction":
+                args += [f"<{child.get('facet')}>", *self._node(child, depth + 1).args]
+            elif head == "Declaration" and tag in _ENTITIES:
+                args.append(Node(tag, [self._entity(child)]))
+            else:
+                args.append(self._tree(child, tag, depth + 1))
+        return Node(head, args)
+
+    def _tree(self, element: Any, tag: str, depth: int) -> Tree:
+        if tag in _ENTITIES or tag == "Variable":
+            return self._entity(element)
+        if tag == "Literal":
+            datatype = element.get("datatypeIRI", XSD + "string")
+            # Here a plain literal's language is in an attribute, so any @ is part of the text.
+            datatype = XSD + "string" if datatype == RDF + "PlainLiteral" else datatype
+            return Literal(element.text or "", f"<{datatype}>", element.get(_XML + "lang", ""))
+        if tag == "IRI":
+            return self._iri((element.text or "").strip())
+        if tag == "AbbreviatedIRI":
+            return str(element.text or "").strip()
+        if tag == "AnonymousIndividual":
+            return f"_:{element.get('nodeID')}"
+        return self._node(element, depth)
+
+    def _entity(self, element: Any) -> str:
+        if (iri := element.get("IRI")) is not None:
+            return self._iri(iri)
+        if (name := element.get("abbreviatedIRI")) is None:
+            raise AxiomScoreError(f"<{_tag(element)}> has neither IRI nor abbreviatedIRI")
+        return str(name)
+
+    def _iri(self, iri: str) -> str:
+        if re.match(r"[a-zA-Z][\w+.-]*:", iri):
+            return f"<{iri}>"
+        # The OWL API shortens an IRI by cutting off the base, which is not URL resolution.
+        return f"<{self._base.removesuffix('#') if iri.startswith('#') else self._base}{iri}>"
+
+
+def _tag(element: Any) -> str:
+    return str(element.tag).rpartition("}")[2]

@@ -1,0 +1,29 @@
+"""The RDF predicates that stand for OWL's axioms and constructors."""
+
+from axiomscore.axioms.kinds import Kind
+from axiomscore.axioms.namespaces import OWL, RDFS
+from axiomscore.axioms.terms import Op
+
+AXIOMS = {
+    Kind.SUBCLASS: RDFS + "subClassOf",
+    Kind.DISJOINT: OWL + "disjointWith",
+    Kind.EQUIVALENT: OWL + "equivalentClass",
+    Kind.SUBPROPERTY: RDFS + "subPropertyOf",
+    Kind.DISJOINT_PROPERTIES: OWL + "propertyDisjointWith",
+    Kind.EQUIVALENT_PROPERTIES: OWL + "equivalentProperty",
+    Kind.DOMAIN: RDFS + "domain",
+    Kind.RANGE: RDFS + "range",
+}
+LISTS = {Op.AND: OWL + "intersectionOf", Op.OR: OWL + "unionOf", Op.ONE_OF: OWL + "oneOf"}
+FILLERS = {
+    Op.SOME: OWL + "someValuesFrom",
+    Op.ONLY: OWL + "allValuesFrom",
+    Op.VALUE: OWL + "hasValue",
+}
+CARDINALITIES = {
+    Op.MIN: (OWL + "minCardinality", OWL + "minQualifiedCardinality"),
+    Op.MAX: (OWL + "maxCardinality", OWL + "maxQualifiedCardinality"),
+    Op.EXACTLY: (OWL + "cardinality", OWL + "qualifiedCardinality"),
+}
+UNREAD = "urn:axiomscore:unread"
+"""Marks a construct that has no triples here, such as a rule, so that it is still reported."""

@@ -1,0 +1,70 @@
+"""What an ontology says that plays no part in scoring."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from axiomscore.axioms.kinds import Kind
+from axiomscore.axioms.names import Names
+from axiomscore.axioms.namespaces import OWL, RDF, SWRL, XSD
+from axiomscore.axioms.vocabulary import Signature
+from axiomscore.ontology import predicates
+from axiomscore.ontology.annotations import TEXT_PROPERTIES
+from axiomscore.ontology.statements import Statements, is_blank
+
+_USED = {
+    *TEXT_PROPERTIES,
+    *predicates.AXIOMS.values(),
+    *predicates.LISTS.values(),
+    *predicates.FILLERS.values(),
+    *(predicate for pair in predicates.CARDINALITIES.values() for predicate in pair),
+    predicates.UNREAD,
+    *(RDF + name for name in ("type", "first", "rest")),
+    *(
+        OWL + name
+        for name in (
+            *("imports", "versionIRI", "inverseOf", "sameAs", "members", "disjointUnionOf"),
+            *("complementOf", "onProperty", "onClass", "onDataRange", "hasSelf"),
+            *("onDatatype", "withRestrictions", "datatypeComplementOf"),
+            # These are counted once for each statement that they are part of.
+            *("annotatedSource", "annotatedProperty", "annotatedTarget", "distinctMembers"),
+            *("sourceIndividual", "assertionProperty", "targetIndividual", "targetValue"),
+        )
+    ),
+}
+_UNUSED_TYPES = {
+    **{
+        f"{OWL}{name}": f"owl:{name}"
+        for name in (
+            *("TransitiveProperty", "AsymmetricProperty", "ReflexiveProperty"),
+            *("IrreflexiveProperty", "AllDifferent", "NegativePropertyAssertion"),
+        )
+    },
+    SWRL + "Imp": "DLSafeRule",
+}
+
+
+def count_unused(graph: Statements, signature: Signature) -> Mapping[str, int]:
+    """Statements by sort, the commonest first."""
+    shorten = Names(signature).shorten
+    counts = Counter(literal.value for _, literal in graph.literals.get(predicates.UNREAD, ()))
+    counts.update({name: len(graph.members.get(kind, ())) for kind, name in _UNUSED_TYPES.items()})
+    for table, used in (
+        (graph.links, signature.properties),
+        (graph.literals, signature.data_properties),
+    ):
+        for predicate, statements in table.items():
+            if not (
+                predicate in _USED or predicate in used.ids or predicate.startswith((XSD, SWRL))
+            ):
+                counts[shorten(predicate)] += len(statements)
+    for kind, predicate in predicates.AXIOMS.items():
+        left, right = (signature.of(sort).ids for sort in kind.sorts)
+        for subject, value in graph.pairs(predicate):
+            if not (subject in left or is_blank(subject)):
+                if not (kind is Kind.DOMAIN and subject in signature.data_properties.ids):
+                    counts[f"{shorten(predicate)} of data, annotation or built-in terms"] += 1
+            elif is_blank(subject) or is_blank(value):
+                counts[f"{kind} with an expression, beyond the named axioms it implies"] += 1
+            elif value not in right and value != OWL + "Nothing":
+                counts[f"{shorten(predicate)} to data, annotation or built-in terms"] += 1
+    return dict(sorted((+counts).items(), key=lambda item: (-item[1], item[0])))
