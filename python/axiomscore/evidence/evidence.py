@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 import numpy as np
@@ -45,6 +45,7 @@ class Evidence:
         self.facts = facts
         self._read_links = read_links
         self._name_remote = name_remote
+        self._listed = lru_cache(maxsize=4096)(self._list)
         self._names: dict[frozenset[tuple[str, str]], Names] = {}
         self.signature = replace(kb.signature, classes=replace(kb.classes, iris=facts.types))
         """The ontology's, followed by the classes that only the data uses."""
@@ -134,6 +135,9 @@ class Evidence:
 
     def members(self, type_set: int, limit: int | None = None) -> list[str]:
         """The IRIs of the individuals that have a type set, in order."""
+        return list(self._listed(type_set, limit))
+
+    def _list(self, type_set: int, limit: int | None) -> list[str]:
         names = [self.facts.names[index] for index in row(self._members, type_set).tolist()]
         unnamed = int(self.facts.unnamed[type_set])
         wanted = unnamed if limit is None else min(unnamed, limit - len(names))

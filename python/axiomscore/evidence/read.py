@@ -31,7 +31,10 @@ def load_evidence(kb: KnowledgeBase, data: DataInput = ()) -> Evidence:
         if len(sources) > 1:
             raise AxiomScoreError("saved or loaded evidence cannot be combined with other data")
         if not isinstance(sources[0], Evidence):
-            return Evidence(kb, read_facts(sources[0], kb))
+            saved = Evidence(kb, read_facts(sources[0], kb))
+            if not saved.local:
+                log.info("%s holds an endpoint's counts, without its individuals' names", *sources)
+            return saved
         if sources[0].kb.fingerprint != kb.fingerprint:
             raise AxiomScoreError("the evidence was read for another ontology")
         return sources[0]

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from urllib.parse import quote
 
 from pyoxigraph import NamedNode
 
@@ -21,11 +22,12 @@ SELECT ?key (SAMPLE(?types) AS ?list) (COUNT(*) AS ?n) WHERE {{
   SELECT ?x (STR(SUM(?hash)) AS ?key) {_TYPES} WHERE {{
     {{ SELECT DISTINCT ?x ?t WHERE {{ {_TYPED} }} }}
     BIND(<http://www.w3.org/2001/XMLSchema#integer>(
-      SUBSTR(REPLACE(SHA1(STR(?t)), '[a-f]', ''), 1, 15)) AS ?hash)
+      SUBSTR(REPLACE(SHA1(ENCODE_FOR_URI(STR(?t))), '[a-f]', ''), 1, 15)) AS ?hash)
   }} GROUP BY ?x
 }} GROUP BY ?key"""
 _SIZES = f"""
-SELECT (MD5(STR(?t)) AS ?key) ?t (COUNT(DISTINCT ?x) AS ?n) WHERE {{ {_TYPED} }} GROUP BY ?t"""
+SELECT (MD5(ENCODE_FOR_URI(STR(?t))) AS ?key) ?t (COUNT(DISTINCT ?x) AS ?n)
+WHERE {{ {_TYPED} }} GROUP BY ?t"""
 
 
 class RemoteTypes:
@@ -40,8 +42,8 @@ class RemoteTypes:
         """
         groups, pairs = self._groups(), []
         for start in track(range(0, len(known), _LOOKUP), "Asking the endpoint"):
-            inner = f"{_among('?x', known[start : start + _LOOKUP], _TYPED)}"
-            pattern = f"""SELECT (MD5(STR(?x)) AS ?key) ?x {_TYPES}
+            inner = _among("?x", known[start : start + _LOOKUP], _TYPED)
+            pattern = f"""SELECT (MD5(ENCODE_FOR_URI(STR(?x))) AS ?key) ?x {_TYPES}
                 WHERE {{ SELECT DISTINCT ?x ?t WHERE {{ {inner} }} }} GROUP BY ?x"""
             for row in self._endpoint.pages("?x ?types", pattern):
                 types = frozenset(row["types"].split(">"))
@@ -57,22 +59,27 @@ class RemoteTypes:
         own = [iri for iri in types if iri != THING]
         having = [_among(f"?t{n}", [iri], f"?x a ?t{n}") for n, iri in enumerate(own)] or [_TYPED]
         allowed = ", ".join(f"'{_md5(iri)}'" for iri in (*own, *ANY_INDIVIDUAL))
-        pattern = f"""SELECT DISTINCT (MD5(STR(?x)) AS ?key) ?x WHERE {{
+        pattern = f"""SELECT DISTINCT (MD5(ENCODE_FOR_URI(STR(?x))) AS ?key) ?x WHERE {{
             {" ".join(having)} FILTER(isIRI(?x))
-            FILTER NOT EXISTS {{ ?x a ?other FILTER(MD5(STR(?other)) NOT IN ({allowed})) }} }}"""
+            FILTER NOT EXISTS {{
+                ?x a ?other FILTER(MD5(ENCODE_FOR_URI(STR(?other))) NOT IN ({allowed})) }} }}"""
         rows = self._endpoint.pages("?x", pattern, page + min(len(self._taken), 100))
         return (row["x"] for row in rows if row["x"] not in self._taken)
 
     def _groups(self) -> Counter[frozenset[str]]:
         """The type sets, checked against counts that the server makes in another way."""
+        rows = self._endpoint.select(f"SELECT (COUNT(DISTINCT ?x) AS ?n) WHERE {{ {_TYPED} }}")
+        left = self._number(rows[0].get("n", "") if rows else "")
         groups, sizes = Counter[frozenset[str]](), Counter[str]()
         for row in self._endpoint.pages("?list ?n", _GROUPS):
             types, count = frozenset(row["list"].split(">")), self._number(row["n"])
             groups[types] += count
             sizes.update(dict.fromkeys(types, count))
+            left -= count
+            if left <= 0:
+                break
         counted = {r["t"]: self._number(r["n"]) for r in self._endpoint.pages("?t ?n", _SIZES)}
-        total = self._endpoint.select(f"SELECT (COUNT(DISTINCT ?x) AS ?n) WHERE {{ {_TYPED} }}")
-        if sizes != counted or [self._number(r.get("n", "")) for r in total] != [groups.total()]:
+        if left or sizes != counted:
             raise self._endpoint.error(
                 "its counts do not add up, so they are partial or its data is changing; "
                 "raise its limits, or give a dump of the data as a file"
@@ -97,9 +104,11 @@ def _among(variable: str, iris: Sequence[str], pattern: str) -> str:
     if written:
         branches.append(f"{{ VALUES {variable} {{ {' '.join(written)} }} {pattern} }}")
     if hashed:
-        branches.append(f"{{ {pattern} FILTER(MD5(STR({variable})) IN ({', '.join(hashed)})) }}")
+        test = f"MD5(ENCODE_FOR_URI(STR({variable}))) IN ({', '.join(hashed)})"
+        branches.append(f"{{ {pattern} FILTER({test}) }}")
     return " UNION ".join(branches)
 
 
 def _md5(text: str) -> str:
-    return hashlib.md5(text.encode(), usedforsecurity=False).hexdigest()
+    """Of the percent-encoded text, since servers differ in how they hash all but ASCII."""
+    return hashlib.md5(quote(text, safe="").encode(), usedforsecurity=False).hexdigest()

@@ -84,7 +84,8 @@ def _facts(archive: zipfile.ZipFile, header: dict[str, Any], kb: KnowledgeBase) 
     unnamed = table("unnamed", 1 << 50)[:, 0]
     set_of = table("set_of", len(unnamed)).reshape(len(names))
     shape = len(unnamed), len(types)
-    sets = incidence(*table("sets", *shape).T, shape)
+    rows, columns = table("sets", *shape).T
+    sets = incidence(rows, columns, shape)
     if "literals" in header:
         literals = [Literal(*literal) for literal in header["literals"]]
         links = Links(
