@@ -10,6 +10,11 @@
   <description>The Java side of axiomscore</description>
 
   <modules>
+    <module>client</module>
+    <module>owlapi</module>
+    <module>examples</module>
+    <module>protege</module>
+    <module>reasoner</module>
   </modules>
 
   <properties>

@@ -1,0 +1,80 @@
+package org.axiomscore;
+
+import java.util.List;
+
+/** An axiom as an editor shows it: with its score, its standing and the reason for them. */
+public final class Candidate {
+  private String axiom;
+  private Kind kind;
+  private List<String> operands;
+  private double score;
+  private double low;
+  private double high;
+  private Source source;
+  private String standing;
+  private String reason;
+  private List<String> details;
+
+  private Candidate() {}
+
+  /** The axiom in functional syntax, with full IRIs. */
+  public String axiom() {
+    return axiom;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  /** The operands' IRIs; empty if one of them is an expression. */
+  public List<String> operands() {
+    return List.copyOf(operands);
+  }
+
+  /** NaN if there is none. */
+  public double score() {
+    return score;
+  }
+
+  /** The lower end of a prediction's 90% interval, or NaN. */
+  public double low() {
+    return low;
+  }
+
+  /** The upper end of a prediction's 90% interval, or NaN. */
+  public double high() {
+    return high;
+  }
+
+  public Source source() {
+    return source;
+  }
+
+  /**
+   * For a finding: suggested, question, blocked, violated or unsatisfiable. Otherwise a {@link
+   * Logic}: open, entailed or contradicted.
+   */
+  public String standing() {
+    return standing;
+  }
+
+  /** Whether this is an audit finding: about what the ontology says, not about what it lacks. */
+  public boolean isFault() {
+    return standing.equals("violated") || standing.equals("unsatisfiable");
+  }
+
+  /** The evidence, in one line. */
+  public String reason() {
+    return reason;
+  }
+
+  /** More lines of evidence: individuals that speak against it, or similar training axioms. */
+  public List<String> details() {
+    return List.copyOf(details);
+  }
+
+  @Override
+  public String toString() {
+    return axiom + " " + score + " " + source + ": " + reason;
+  }
+}

@@ -1,0 +1,44 @@
+package org.axiomscore.owlapi;
+
+import java.io.StringWriter;
+import org.semanticweb.owlapi.apibinding.OWLManager;
+import org.semanticweb.owlapi.functional.renderer.FunctionalSyntaxObjectRenderer;
+import org.semanticweb.owlapi.model.OWLAxiom;
+import org.semanticweb.owlapi.model.OWLOntology;
+import org.semanticweb.owlapi.model.OWLOntologyCreationException;
+import org.semanticweb.owlapi.util.DefaultPrefixManager;
+
+/**
+ * Writes axioms as Python reads them: functional syntax, full IRIs, no annotations. An axiom's own
+ * {@code toString} will not do: it is not quite that syntax, and any program may replace it.
+ *
+ * <p>Not thread-safe.
+ */
+public final class FunctionalSyntax {
+  private static final OWLOntology EMPTY = emptyOntology();
+
+  private final StringWriter text = new StringWriter();
+  private final FunctionalSyntaxObjectRenderer renderer =
+      new FunctionalSyntaxObjectRenderer(EMPTY, text);
+
+  public FunctionalSyntax() {
+    DefaultPrefixManager none = new DefaultPrefixManager();
+    none.clear();
+    renderer.setPrefixManager(none);
+  }
+
+  /** Empty for an axiom that has collapsed to one operand, such as EquivalentClasses(A A). */
+  public String of(OWLAxiom axiom) {
+    text.getBuffer().setLength(0);
+    axiom.getAxiomWithoutAnnotations().accept(renderer);
+    return text.toString();
+  }
+
+  private static OWLOntology emptyOntology() {
+    try {
+      return OWLManager.createOWLOntologyManager().createOntology();
+    } catch (OWLOntologyCreationException impossible) {
+      throw new IllegalStateException(impossible);
+    }
+  }
+}

@@ -1,0 +1,76 @@
+import argparse
+import hashlib
+import logging
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from axiomscore.cli.options import add_data, add_imports, ontology_from
+from axiomscore.errors import AxiomScoreError
+from axiomscore.gateway import parent
+from axiomscore.progress import reporting_to, track
+
+if TYPE_CHECKING:
+    from axiomscore.gateway.service import Service
+
+log = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", nargs="?", help="a model file")
+    parser.add_argument("--ontology", metavar="FILE", help="an ontology, for exact scores")
+    add_imports(parser)
+    add_data(parser)
+    parser.add_argument("--decisions", metavar="FILE", help="where an editor's rejections go")
+    # For the Java client: exit with it and report progress; train MODEL before serving it.
+    parser.add_argument("--child", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("--train", action="store_true", help=argparse.SUPPRESS)
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.child:
+        parent.exit_with_parent()
+    elif not (args.model or args.ontology):
+        raise AxiomScoreError("nothing to serve: give a MODEL, --ontology or both")
+    if (args.data or args.decisions or args.train) and not args.ontology:
+        raise AxiomScoreError("--data, --decisions and training need --ontology")
+    if args.train and not args.model:
+        raise AxiomScoreError("training needs a MODEL to write")
+    from axiomscore.gateway.wire import Server
+
+    listener = parent.tell_progress if args.child else None
+    with reporting_to(listener) if listener else nullcontext():
+        server = Server(_service(args).methods(), listener)
+    server.start()
+    parent.tell(port=server.get_listening_port(), token=server.token)
+    log.info("Listening on 127.0.0.1, for callers with that token. Ctrl-C stops.")
+    while server.thread.is_alive():
+        server.thread.join(1)  # Windows cannot interrupt a wait without a limit.
+    raise AxiomScoreError("the gateway can accept no more connections")
+
+
+def _service(args: argparse.Namespace) -> "Service":
+    from axiomscore.gateway.service import Service
+    from axiomscore.prediction.model import load
+
+    if args.ontology:
+        from axiomscore.operations.assess import read_evidence
+        from axiomscore.operations.workspace import Workspace
+
+        [evidence] = (
+            read_evidence(ontology_from(args), args.data)
+            for _ in track([args.ontology], "Reading the ontology")
+        )
+    if args.train:
+        from axiomscore.operations.train import train
+
+        train(evidence.kb, data=evidence, decisions=args.decisions).save(args.model)
+    model, digest, workspace = None, "", None
+    if args.model:
+        model = load(args.model)
+        with Path(args.model).open("rb") as stream:
+            digest = hashlib.file_digest(stream, "sha256").hexdigest()
+    if args.ontology:
+        workspace = Workspace(evidence, model, args.decisions)
+        workspace.prepare()
+    return Service(model, digest, workspace)

@@ -1,0 +1,170 @@
+"""The methods that Java may call, and the bytes that they answer with.
+
+Numbers are little-endian: ids int32 and scores float32. Everything else is JSON, with NaN allowed.
+"""
+
+import json
+import struct
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from axiomscore import __version__
+from axiomscore.arrays import Floats, Ids
+from axiomscore.axioms.kinds import Kind, Source
+from axiomscore.errors import AxiomScoreError
+from axiomscore.gateway.wire import Methods
+from axiomscore.prediction.model import Model
+from axiomscore.prediction.predictions import Predictions
+
+if TYPE_CHECKING:
+    from axiomscore.operations.workspace import Candidate, Listing, Workspace
+
+PROTOCOL = 1
+"""Raise it, here and in the client's Gateway.java, with any change to a method."""
+
+_LISTED = (
+    *("describe", "classes", "class_ids", "score_one", "score", "score_ids"),
+    *("predict", "predict_ids", "encode_ids", "assess"),
+    *("partners", "judge", "findings", "reject"),
+)
+_ENCODED_CELLS = 1 << 21
+_PREDICTION = np.dtype(
+    [("score", "<f4"), ("low", "<f4"), ("high", "<f4"), ("logic", "i1"), ("source", "i1")]
+)
+_SOURCE_CODES: dict[str, int] = {source: code for code, source in enumerate(Source)}
+_SOURCE_CODES[""] = _SOURCE_CODES[Source.NO_EVIDENCE]
+
+
+class Service:
+    """`digest` identifies the model's file, so that a client notices another after a restart."""
+
+    def __init__(
+        self, model: Model | None, digest: str = "", workspace: "Workspace | None" = None
+    ) -> None:
+        self._model, self._digest, self._workspace = model, digest, workspace
+
+    def methods(self) -> Methods:
+        return {name: getattr(self, name) for name in _LISTED}
+
+    @property
+    def model(self) -> Model:
+        if self._model is None:
+            raise AxiomScoreError("this needs a model, and the gateway was started without one")
+        return self._model
+
+    @property
+    def workspace(self) -> "Workspace":
+        if self._workspace is None:
+            raise AxiomScoreError("this needs an ontology, and the gateway was started without one")
+        return self._workspace
+
+    def describe(self) -> bytes:
+        model, workspace = self._model, self._workspace
+        return _json(
+            {
+                "protocol": PROTOCOL,
+                "version": __version__,
+                "kinds": model.kinds if model else [],
+                "model": self._digest,
+                "ontology": workspace and workspace.kb.fingerprint,
+                "current": workspace is None or workspace.model_is_current,
+            }
+        )
+
+    def classes(self) -> bytes:
+        return _json(list(self.model.signature.classes.iris))
+
+    def class_ids(self, iris: str) -> bytes:
+        return self.model.class_ids(_texts(iris)).astype("<i4").tobytes()
+
+    def score_one(self, axiom: str) -> bytes:
+        return _floats(self.model.score([axiom]))
+
+    def score(self, axioms: str) -> bytes:
+        return _floats(self.model.score(_texts(axioms)))
+
+    def score_ids(self, kind: str, pairs: bytes) -> bytes:
+        return _floats(self.model.score_ids(kind, *_sides(pairs)))
+
+    def predict(self, axioms: str) -> bytes:
+        return _predictions(self.model.predict(_texts(axioms), keep_going=True))
+
+    def predict_ids(self, kind: str, pairs: bytes) -> bytes:
+        return _predictions(self.model.predict_ids(kind, *_sides(pairs)))
+
+    def encode_ids(self, kind: str, pairs: bytes) -> bytes:
+        """The shape and the vectors of as many of the first pairs as fit in a message."""
+        rows = max(1, _ENCODED_CELLS // len(self.model.training(Kind(kind))[1]))
+        left, right = _sides(pairs)
+        vectors = self.model.encode_ids(kind, left[:rows], right[:rows])
+        return struct.pack("<2i", *vectors.shape) + _floats(vectors)
+
+    def assess(self, axioms: str, offset: int) -> bytes:
+        """`offset` axioms of the caller's batch came before these."""
+        from axiomscore.operations.assess import assess
+
+        evidence = self.workspace.evidence
+        try:
+            rows = assess(evidence.kb, _texts(axioms), data=evidence)
+        except AxiomScoreError as error:
+            if error.file is None and error.line:
+                raise AxiomScoreError(f"axiom {offset + error.line}: {error.cause}") from None
+            raise
+        unsent = {"axiom": None, "examples": None}
+        return _json([row._asdict() | unsent for row in rows])
+
+    def partners(self, iri: str, top: int) -> bytes:
+        return _listing(self.workspace.partners(iri, top))
+
+    def judge(self, axiom: str) -> bytes:
+        return _json(_candidate(self.workspace.judge(axiom)))
+
+    def findings(self) -> bytes:
+        return _listing(self.workspace.findings())
+
+    def reject(self, axioms: str) -> bytes:
+        self.workspace.reject(_texts(axioms))
+        return b""
+
+
+def _texts(array: str) -> list[str]:
+    texts = json.loads(array)
+    if not isinstance(texts, list) or not set(map(type, texts)) <= {str}:
+        raise AxiomScoreError("malformed request: expected a JSON array of strings")
+    return texts
+
+
+def _sides(pairs: bytes) -> tuple[Ids, Ids]:
+    """All the left ids come first, then all the right ones."""
+    if len(pairs) % 8:
+        raise AxiomScoreError("malformed request: expected pairs of 32-bit ids")
+    ids = np.frombuffer(pairs, "<i4").astype(np.int64)
+    return ids[: len(ids) // 2], ids[len(ids) // 2 :]
+
+
+def _json(value: object) -> bytes:
+    return json.dumps(value).encode()
+
+
+def _floats(values: Floats) -> bytes:
+    return values.astype("<f4", copy=False).tobytes()
+
+
+def _predictions(predictions: Predictions) -> bytes:
+    rows = np.empty(len(predictions), _PREDICTION)
+    for column in ("score", "low", "high", "logic"):
+        rows[column] = getattr(predictions, column)
+    rows["source"] = np.fromiter(map(_SOURCE_CODES.get, predictions.source), np.int8, len(rows))
+    errors = {str(row): error.cause for row, error in predictions.errors.items()}
+    return struct.pack("<i", len(rows)) + rows.tobytes() + _json(errors)
+
+
+def _candidate(candidate: "Candidate") -> dict[str, Any]:
+    axiom = candidate.axiom
+    operands = axiom.operands if axiom.is_atomic else ()
+    return candidate._asdict() | {"axiom": str(axiom), "kind": axiom.kind, "operands": operands}
+
+
+def _listing(listing: "Listing") -> bytes:
+    return _json({"candidates": list(map(_candidate, listing.candidates)), "notes": listing.notes})

@@ -1,0 +1,234 @@
+"""An ontology with its evidence, model and decisions, kept ready for an editor."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from math import nan
+from threading import Lock
+from typing import NamedTuple
+
+import numpy as np
+
+from axiomscore.arrays import Ids, Mask
+from axiomscore.axioms.decisions import Verdict
+from axiomscore.axioms.files import PathLike
+from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Sort, Source
+from axiomscore.axioms.parse import parse_axiom
+from axiomscore.axioms.terms import Axiom, render
+from axiomscore.axioms.vocabulary import local_name
+from axiomscore.errors import AxiomScoreError
+from axiomscore.evidence.evidence import Evidence
+from axiomscore.ontology.entailment import Status
+from axiomscore.operations.assess import assess
+from axiomscore.operations.findings import Reviewer, decide
+from axiomscore.prediction.model import Model
+from axiomscore.prediction.predictions import Predictions
+from axiomscore.prediction.schema.schema import Schema
+from axiomscore.review.decided import Decided
+from axiomscore.review.finding import Finding
+from axiomscore.review.from_schema_reasons import parent_reason
+from axiomscore.review.scope import Scope
+
+SUGGESTIONS = 1000
+EXAMPLES = 3
+
+
+class Candidate(NamedTuple):
+    """An axiom as an editor shows it. NaN stands for an absent figure."""
+
+    axiom: Axiom
+    score: float
+    low: float
+    high: float
+    source: Source | None
+    standing: str
+    """A finding's `Standing`, or else a `Status` where the hierarchy can give one."""
+    reason: str
+    details: Sequence[str] = ()
+
+
+class Listing(NamedTuple):
+    candidates: list[Candidate]
+    notes: list[str]
+
+
+class Workspace:
+    """Scores are exact where both sides have members, and the model's elsewhere. Thread-safe.
+
+    The model may be from another version of the ontology: classes are matched by IRI.
+    """
+
+    def __init__(
+        self, evidence: Evidence, model: Model | None = None, decisions: PathLike | None = None
+    ) -> None:
+        self.evidence, self.kb = evidence, evidence.kb
+        self.model, self.decisions = model, decisions
+        known = model.signature.classes.ids if model else {}
+        self._model_ids = np.array([known.get(iri, -1) for iri in self.kb.classes.iris])
+        self._partners = np.flatnonzero(Scope(self.kb, [""]).usable[Sort.CLASS])
+        self._reviewing = Lock()
+
+    @property
+    def model_is_current(self) -> bool:
+        return self.model is None or self.model.fingerprint == self.kb.fingerprint
+
+    def prepare(self) -> None:
+        """Do now what would make the first list slow."""
+        for cls in self._partners[:1]:
+            self.partners(self.kb.classes.iris[cls], 1)
+        if self.model and "schema" in str(self.model.manifest["graphs"].get(Kind.SUBCLASS)):
+            _ = self._schema.words
+
+    def partners(self, iri: str, top: int) -> Listing:
+        """The `top` best open candidates of a class, for each of the class axiom types."""
+        if top < 0:
+            raise AxiomScoreError("the number of candidates cannot be negative")
+        cls = self.kb.classes.ids.get(iri)
+        if cls is None:
+            return Listing([], ["This class is newer than the model: retrain to score it."])
+        if cls == 0:
+            return Listing([], [])
+        decided = Decided(self.kb, self.decisions)
+        found = [each for kind in CLASS_KINDS for each in self._ranked(kind, cls, top, decided)]
+        return Listing(found, [f"{self._label(iri)} has {self.evidence.sizes[cls]:,} individuals."])
+
+    def judge(self, text: str) -> Candidate:
+        """Any axiom's score, with its counterexamples or the training axioms most like it."""
+        axiom = parse_axiom(text, self.evidence.names())
+        [exact] = assess(self.kb, [axiom], data=self.evidence, examples=EXAMPLES)
+        counted = _counted(axiom.kind, exact.support, exact.confirmations, exact.counterexamples)
+        details = [
+            f"Counterexample: {self._label(each.individual)}, "
+            f"because of {render(each.type, self._label)}"
+            for each in exact.examples
+        ]
+        evident = exact.source is Source.EXACT
+        reason = counted if evident else "one side has no members"
+        found = Candidate(
+            axiom, exact.score, nan, nan, exact.source, self._status(axiom), reason, details
+        )
+        if self.model is None or (evident and not (axiom.is_atomic and self._given(axiom.kind))):
+            return found
+        guess = self.model.predict([axiom], keep_going=True)
+        if guess.errors:
+            return found._replace(details=[*details, f"No prediction: {guess.errors[0]}"])
+        details += [
+            f"Similar training axiom: {like.axiom.render(self._label)} scores {like.score:.3f}"
+            for like in self.model.explain(axiom, EXAMPLES)
+        ]
+        score, low, high = (float(each[0]) for each in (guess.score, guess.low, guess.high))
+        return found._replace(score=score, low=low, high=high, source=guess.source[0])
+
+    def findings(self) -> Listing:
+        """What `audit` finds, then what `suggest` does."""
+        with self._reviewing:
+            audited, suggested = self._reviewer.audit(), self._reviewer.suggest(top=SUGGESTIONS)
+        found = (*audited.ranked, *suggested.ranked, *suggested.blocked)
+        notes = list(dict.fromkeys((*audited.notes, *suggested.notes)))
+        return Listing([self._from_finding(finding) for finding in found], notes)
+
+    def reject(self, axioms: Sequence[str]) -> None:
+        if self.decisions is None:
+            raise AxiomScoreError("there is no decisions file to record a rejection in")
+        decide(self.kb, self.decisions, axioms, Verdict.REJECT)
+
+    @cached_property
+    def _reviewer(self) -> Reviewer:
+        return Reviewer(self.kb, data=self.evidence, model=self.model, decisions=self.decisions)
+
+    @cached_property
+    def _schema(self) -> Schema:
+        return Schema(self.kb)
+
+    def _given(self, kind: Kind) -> bool:
+        """Given scores have a scale of their own, so exact ones must not stand among them."""
+        graphs = self.model.manifest["graphs"] if self.model else {}
+        return bool(graphs.get(kind, {}).get("source") == "given")
+
+    def _ranked(self, kind: Kind, cls: int, top: int, decided: Decided) -> Iterator[Candidate]:
+        right = self._partners[self._partners != cls]
+        left = np.full_like(right, cls)
+        counts = self.evidence.counts(kind, left, right)
+        exact = counts.evident & (not self._given(kind))
+        scores = self._predicted(kind, cls, right, ~exact)
+        scores.replace(np.flatnonzero(exact), counts.score[exact], Source.EXACT)
+
+        floor = np.where(scores.source == Source.SCHEMA, 0, kind.score_range[0])
+        rows = np.flatnonzero(scores.score > floor)
+        rows = rows[self.kb.logic.status(kind, left[rows], right[rows]) == Status.OPEN]
+        rows = rows[~decided.covers(kind, left[rows], right[rows])]
+        # Among equals: more evidence, then the most general disjointness or most specific parent.
+        depth = self.kb.hierarchy.node_depth[self.kb.hierarchy.node[right[rows]]]
+        support = counts.support[rows] * counts.evident[rows]
+        order = np.lexsort(
+            (depth if kind.is_disjointness else -depth, -support, -scores.score[rows])
+        )
+
+        iris = self.kb.classes.iris
+        for row in rows[order[:top]].tolist():
+            if counts.evident[row]:
+                figures = (counts.support, counts.confirmations, counts.counterexamples)
+                reason = _counted(kind, *(int(figure[row]) for figure in figures))
+            else:
+                reason = self._uncounted(kind, cls, int(right[row]), scores.source[row])
+            score, low, high = (
+                float(each[row]) for each in (scores.score, scores.low, scores.high)
+            )
+            axiom = Axiom(kind, (iris[cls], iris[right[row]]))
+            yield Candidate(axiom, score, low, high, scores.source[row], str(Status.OPEN), reason)
+
+    def _predicted(self, kind: Kind, cls: int, right: Ids, wanted: Mask) -> Predictions:
+        scores = Predictions.empty(len(right))
+        rows = np.flatnonzero(wanted & (self._model_ids[right] >= 0))
+        if self.model and kind in self.model.kinds and self._model_ids[cls] >= 0 and len(rows):
+            ids = self._model_ids
+            scores.fill(rows, self.model.predict_ids(kind, ids[cls], ids[right[rows]]))
+        return scores
+
+    def _uncounted(self, kind: Kind, left: int, right: int, source: Source) -> str:
+        if source is Source.SCHEMA and kind is Kind.SUBCLASS:
+            return parent_reason(self._schema, *self._schema.node[[left, right]].tolist())
+        if source is Source.SCHEMA:
+            return "judged by where the ontology declares disjointness"
+        empty = right if self.evidence.sizes[left] else left
+        return f"{self._label(self.kb.classes.iris[empty])} has no individuals"
+
+    def _status(self, axiom: Axiom) -> str:
+        sort, other = axiom.kind.sorts
+        ids = self.kb.signature.of(sort).ids
+        if sort is not other or not all(operand in ids for operand in axiom.operands):
+            return ""
+        left, right = np.array([[ids[str(term)] for term in pair] for pair in axiom.pairs()]).T
+        statuses = self.kb.logic_of(sort).status(axiom.kind, left, right)
+        return str(
+            Status.CONTRADICTED if Status.CONTRADICTED in statuses else Status(min(statuses))
+        )
+
+    def _from_finding(self, finding: Finding) -> Candidate:
+        details = [
+            f"{group.total:,} individuals ({', '.join(map(self._label, group.individuals))}): "
+            + group.chain
+            for group in finding.violators
+        ]
+        score = nan if finding.score is None else finding.score
+        return Candidate(
+            finding.axiom,
+            score,
+            nan,
+            nan,
+            finding.source,
+            finding.standing,
+            finding.reason,
+            details,
+        )
+
+    def _label(self, iri: str) -> str:
+        for labelled in (self.kb.classes, self.kb.properties, self.kb.assertions):
+            if iri in labelled.labels:
+                return labelled.labels[iri]
+        return local_name(iri)
+
+
+def _counted(kind: Kind, support: int, confirmations: int, counterexamples: int) -> str:
+    if kind.is_disjointness:
+        return f"{counterexamples:,} in both; the smaller side has {support:,}"
+    return f"{confirmations:,} of {support:,} confirm it, {counterexamples:,} speak against it"
