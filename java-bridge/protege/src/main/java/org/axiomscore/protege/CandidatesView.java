@@ -1,0 +1,108 @@
+package org.axiomscore.protege;
+
+import java.awt.BorderLayout;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import javax.swing.JTabbedPane;
+import org.axiomscore.Candidate;
+import org.axiomscore.Findings;
+import org.axiomscore.Kind;
+import org.axiomscore.Workspace;
+import org.protege.editor.owl.ui.view.cls.AbstractOWLClassViewComponent;
+import org.semanticweb.owlapi.model.IRI;
+import org.semanticweb.owlapi.model.OWLClass;
+
+/** Ranks the candidate parents, disjoint classes and equivalents of the selected class. */
+@SuppressWarnings("serial")
+public final class CandidatesView extends AbstractOWLClassViewComponent {
+  private static final int TOP = 25;
+
+  private final Map<Kind, CandidateTable> tables = new EnumMap<>(Kind.class);
+  private final Worker worker = new Worker();
+  private final Session.Listener refresher =
+      new Session.Listener() {
+        @Override
+        public void engineChanged() {
+          rank();
+        }
+      };
+  private Session session;
+  private ModelBar bar;
+  private OWLClass subject;
+
+  @Override
+  public void initialiseClassView() {
+    session = Session.of(getOWLModelManager());
+    bar = new ModelBar(session);
+    JTabbedPane tabs = new JTabbedPane();
+    tabs.add("Parents", table(Kind.SUBCLASS, "SubClassOf"));
+    tabs.add("Disjoint classes", table(Kind.DISJOINT, "DisjointWith"));
+    tabs.add("Equivalents", table(Kind.EQUIVALENT, "EquivalentTo"));
+    setLayout(new BorderLayout());
+    add(bar, BorderLayout.NORTH);
+    add(tabs);
+    session.listen(bar);
+    session.listen(refresher);
+  }
+
+  @Override
+  protected OWLClass updateView(OWLClass selected) {
+    subject = selected;
+    rank();
+    return selected;
+  }
+
+  @Override
+  public void disposeView() {
+    worker.cancel();
+    session.ignore(bar);
+    session.ignore(refresher);
+    tables.values().forEach(session::ignore);
+  }
+
+  private CandidateTable table(Kind kind, String heading) {
+    CandidateTable table = new CandidateTable(session, heading, true);
+    tables.put(kind, table);
+    session.listen(table);
+    return table;
+  }
+
+  private void rank() {
+    worker.forget();
+    if (session.engine().isEmpty()) {
+      showMessage("Train or load a model to see candidates.");
+    } else if (subject == null) {
+      showMessage("Select a class.");
+    } else {
+      showMessage("Ranking…");
+      Workspace workspace = session.engine().get().workspace();
+      String iri = subject.toStringID();
+      worker.run(() -> workspace.partners(iri, TOP), this::showPartners, this::showMessage);
+    }
+  }
+
+  private void showMessage(String message) {
+    tables.values().forEach(table -> table.showMessage(message));
+  }
+
+  private void showPartners(Findings partners) {
+    tables.forEach(
+        (kind, table) -> {
+          List<Row> rows =
+              partners.candidates().stream()
+                  .filter(candidate -> candidate.kind() == kind)
+                  .map(this::row)
+                  .collect(Collectors.toList());
+          String notes = String.join("\n", partners.notes());
+          table.show(
+              rows, rows.isEmpty() ? ("No open candidate has a score.\n" + notes).strip() : notes);
+        });
+  }
+
+  private Row row(Candidate candidate) {
+    OWLClass partner = getOWLDataFactory().getOWLClass(IRI.create(candidate.operands().get(1)));
+    return new Row(candidate, Row.axiomOf(candidate, getOWLDataFactory()), partner);
+  }
+}

@@ -1,0 +1,66 @@
+package org.axiomscore.protege;
+
+import java.util.List;
+import java.util.Locale;
+import org.axiomscore.Candidate;
+import org.semanticweb.owlapi.model.IRI;
+import org.semanticweb.owlapi.model.OWLAxiom;
+import org.semanticweb.owlapi.model.OWLDataFactory;
+import org.semanticweb.owlapi.model.OWLObject;
+
+/** A line of a table: Python's answer, and the axiom that it is about. */
+final class Row {
+  final Candidate candidate;
+  final OWLAxiom axiom;
+
+  /** What the first column shows: the axiom, or just the partner of the selected class. */
+  final OWLObject subject;
+
+  Row(Candidate candidate, OWLAxiom axiom, OWLObject subject) {
+    this.candidate = candidate;
+    this.axiom = axiom;
+    this.subject = subject;
+  }
+
+  /** The axiom of a candidate between two named terms. */
+  static OWLAxiom axiomOf(Candidate candidate, OWLDataFactory owl) {
+    List<String> operands = candidate.operands();
+    IRI left = IRI.create(operands.get(0));
+    IRI right = IRI.create(operands.get(1));
+    switch (candidate.kind()) {
+      case SUBCLASS:
+        return owl.getOWLSubClassOfAxiom(owl.getOWLClass(left), owl.getOWLClass(right));
+      case DISJOINT:
+        return owl.getOWLDisjointClassesAxiom(owl.getOWLClass(left), owl.getOWLClass(right));
+      case EQUIVALENT:
+        return owl.getOWLEquivalentClassesAxiom(owl.getOWLClass(left), owl.getOWLClass(right));
+      case SUBPROPERTY:
+        return owl.getOWLSubObjectPropertyOfAxiom(
+            owl.getOWLObjectProperty(left), owl.getOWLObjectProperty(right));
+      case DISJOINT_PROPERTIES:
+        return owl.getOWLDisjointObjectPropertiesAxiom(
+            owl.getOWLObjectProperty(left), owl.getOWLObjectProperty(right));
+      case EQUIVALENT_PROPERTIES:
+        return owl.getOWLEquivalentObjectPropertiesAxiom(
+            owl.getOWLObjectProperty(left), owl.getOWLObjectProperty(right));
+      case DOMAIN:
+        return owl.getOWLObjectPropertyDomainAxiom(
+            owl.getOWLObjectProperty(left), owl.getOWLClass(right));
+      default:
+        return owl.getOWLObjectPropertyRangeAxiom(
+            owl.getOWLObjectProperty(left), owl.getOWLClass(right));
+    }
+  }
+
+  String score() {
+    return Double.isNaN(candidate.score())
+        ? ""
+        : String.format(Locale.ROOT, "%.3f", candidate.score());
+  }
+
+  String interval() {
+    return Double.isNaN(candidate.low())
+        ? ""
+        : String.format(Locale.ROOT, "%.2f to %.2f", candidate.low(), candidate.high());
+  }
+}

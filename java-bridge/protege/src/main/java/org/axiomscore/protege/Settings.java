@@ -1,0 +1,59 @@
+package org.axiomscore.protege;
+
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.UUID;
+import org.axiomscore.AxiomScorer;
+import org.axiomscore.ScorerBuilder;
+import org.protege.editor.core.prefs.Preferences;
+import org.protege.editor.core.prefs.PreferencesManager;
+
+/** What is remembered between runs of Protégé. */
+final class Settings {
+  private static final String COMMAND = "command";
+
+  private Settings() {}
+
+  /** The path of the axiomscore command; empty to have it found. */
+  static String command() {
+    return store().getString(COMMAND, "");
+  }
+
+  static void setCommand(String command) {
+    store().putString(COMMAND, command);
+  }
+
+  static ScorerBuilder python(String command) {
+    ScorerBuilder builder = AxiomScorer.builder();
+    return command.isEmpty() ? builder : builder.executable(Path.of(command));
+  }
+
+  /** The chosen file; else one beside the ontology, or in the home folder if it has no file. */
+  static Path decisions(URI document) {
+    String chosen = store().getString(key(document), "");
+    if (!chosen.isEmpty()) {
+      return Path.of(chosen);
+    }
+    if (!"file".equals(document.getScheme())) {
+      return Path.of(
+          System.getProperty("user.home"), "axiomscore-" + key(document) + ".decisions.csv");
+    }
+    Path file = Path.of(document);
+    return file.resolveSibling(
+        file.getFileName().toString().replaceFirst("\\.[^.]*$", "") + ".decisions.csv");
+  }
+
+  static void setDecisions(URI document, Path file) {
+    store().putString(key(document), file.toString());
+  }
+
+  // A preference's key has at most 80 characters.
+  private static String key(URI document) {
+    return UUID.nameUUIDFromBytes(document.toString().getBytes(StandardCharsets.UTF_8)).toString();
+  }
+
+  private static Preferences store() {
+    return PreferencesManager.getInstance().getPreferencesForSet("org.axiomscore", "protege");
+  }
+}

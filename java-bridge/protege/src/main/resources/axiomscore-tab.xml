@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<layout>
+  <VSNode splits="0.22 0.78">
+    <CNode>
+      <Component label="Class hierarchy">
+        <Property id="pluginId" value="org.protege.editor.owl.OWLAssertedClassHierarchy"/>
+      </Component>
+    </CNode>
+    <HSNode splits="0.68 0.32">
+      <CNode>
+        <Component label="Candidate axioms">
+          <Property id="pluginId" value="org.axiomscore.protege.Candidates"/>
+        </Component>
+        <Component label="Suggestions and audit">
+          <Property id="pluginId" value="org.axiomscore.protege.Findings"/>
+        </Component>
+      </CNode>
+      <CNode>
+        <Component label="Score an axiom">
+          <Property id="pluginId" value="org.axiomscore.protege.Axiom"/>
+        </Component>
+      </CNode>
+    </HSNode>
+  </VSNode>
+</layout>

@@ -1,0 +1,279 @@
+package org.axiomscore.protege;
+
+import com.google.gson.Gson;
+import java.awt.Component;
+import java.awt.Container;
+import java.awt.Window;
+import java.awt.event.WindowEvent;
+import java.beans.Expression;
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.swing.JButton;
+import javax.swing.JComponent;
+import javax.swing.JDialog;
+import javax.swing.JFileChooser;
+import javax.swing.JFrame;
+import javax.swing.JMenu;
+import javax.swing.JMenuItem;
+import javax.swing.JProgressBar;
+import javax.swing.JTabbedPane;
+import javax.swing.JTable;
+import javax.swing.SwingUtilities;
+import javax.swing.text.JTextComponent;
+
+/**
+ * Runs Protégé and works its widgets for the tests and the benchmark: a JSON array comes in on each
+ * line, and a JSON answer goes out. Protégé's classes live in OSGi, so only Swing's are named here.
+ *
+ * <p>Arguments: the module's target folder, an empty home folder, and an ontology.
+ */
+public final class Remote {
+  private static final Gson JSON = new Gson();
+  private static final long PATIENCE_NANOS = 200_000_000_000L;
+
+  private int window;
+
+  public static void main(String[] args) throws Exception {
+    PrintStream answers = new PrintStream(System.out, true, StandardCharsets.UTF_8);
+    System.setOut(System.err);
+    Desktop.start(Path.of(args[0]), Path.of(args[1]), args[2]);
+    Remote remote = new Remote();
+    BufferedReader lines =
+        new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+    for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+      try {
+        answers.println(
+            JSON.toJson(Map.of("ok", remote.obey(JSON.fromJson(line, String[].class)))));
+      } catch (ExecutionException | IllegalStateException failure) {
+        failure.printStackTrace();
+        answers.println(JSON.toJson(Map.of("error", failure.toString())));
+      }
+    }
+    System.exit(0);
+  }
+
+  private Object obey(String[] words) throws Exception {
+    switch (words[0]) {
+      case "window": // Turns to a window, once it is open.
+        window = Integer.parseInt(words[1]);
+        await(() -> frames().size() > window);
+        return onSwing(
+            () -> {
+              frame().setBounds(0, 0, 1280, 800);
+              return frame().getTitle();
+            });
+      case "await": // Waits until a view shows some text.
+        await(() -> JSON.toJson(state(view(words[1]))).contains(words[2]));
+        return true;
+      case "time": // Milliseconds from selecting a class until its list is painted.
+        long start = System.nanoTime();
+        onSwing(() -> act("select", words));
+        await(() -> !JSON.toJson(state(view("CandidatesView")).get("details")).contains("Ranking"));
+        onSwing(() -> true);
+        return (System.nanoTime() - start) / 1e6;
+      case "pythons":
+        return ProcessHandle.current().children().map(ProcessHandle::pid).toArray();
+      default:
+        return onSwing(() -> Objects.requireNonNullElse(act(words[0], words), true));
+    }
+  }
+
+  private Object act(String verb, String[] words) throws Exception {
+    switch (verb) {
+      case "state":
+        return state(view(words[1]));
+      case "axioms":
+        return ((Set<?>)
+                call(
+                    call(call(workspace(), "getOWLModelManager"), "getActiveOntology"),
+                    "getLogicalAxioms"))
+            .stream().map(Object::toString).toArray();
+      case "select":
+        Object finder = call(call(workspace(), "getOWLModelManager"), "getOWLEntityFinder");
+        return call(
+            call(workspace(), "getOWLSelectionModel"),
+            "setSelectedEntity",
+            Objects.requireNonNull(call(finder, "getOWLClass", words[1])));
+      case "click": // Later, since it may open a modal dialog.
+        JButton button =
+            find(
+                view(words[1]),
+                JButton.class,
+                each -> words[2].equals(each.getText()) && each.isEnabled());
+        SwingUtilities.invokeLater(() -> button.doClick(0));
+        return null;
+      case "menu":
+        JMenuItem item = menuItem(Arrays.copyOfRange(words, 1, words.length));
+        SwingUtilities.invokeLater(() -> item.doClick(0));
+        return null;
+      case "page":
+        JTabbedPane tabs =
+            find(view("any"), JTabbedPane.class, each -> each.indexOfTab(words[1]) >= 0);
+        tabs.setSelectedIndex(tabs.indexOfTab(words[1]));
+        return null;
+      case "rows":
+        find(view(words[1]), JTable.class, each -> true)
+            .setRowSelectionInterval(Integer.parseInt(words[2]), Integer.parseInt(words[3]));
+        return null;
+      case "type":
+        find(view("any"), JTextComponent.class, each -> words[1].equals(each.getName()))
+            .setText(words[2]);
+        return null;
+      case "choose":
+        JFileChooser chooser = find(view("any"), JFileChooser.class, each -> true);
+        chooser.setSelectedFile(new File(words[1]));
+        chooser.approveSelection();
+        return null;
+      case "open":
+        Object kit = call(workspace(), "getEditorKit");
+        Class<?> protege =
+            kit.getClass().getClassLoader().loadClass("org.protege.editor.core.ProtegeManager");
+        call(
+            call(protege, "getInstance"),
+            "createAndSetupNewEditorKit",
+            call(kit, "getEditorKitFactory"),
+            new File(words[1]).toURI());
+        return null;
+      case "close":
+        JFrame closing = frame();
+        SwingUtilities.invokeLater(
+            () -> closing.dispatchEvent(new WindowEvent(closing, WindowEvent.WINDOW_CLOSING)));
+        return null;
+      default:
+        throw new IllegalArgumentException(verb);
+    }
+  }
+
+  /** What a user sees in a view: texts by name, enabled buttons, and the table. */
+  private static Map<String, Object> state(Component view) {
+    Map<String, Object> state = new LinkedHashMap<>();
+    showing(view, JTextComponent.class)
+        .filter(text -> text.getName() != null)
+        .forEach(text -> state.put(text.getName(), text.getText()));
+    state.put(
+        "buttons",
+        showing(view, JButton.class).filter(JButton::isEnabled).map(JButton::getText).toArray());
+    state.put("progress", showing(view, JProgressBar.class).map(JProgressBar::getString).toArray());
+    List<List<String>> rows = new ArrayList<>();
+    showing(view, JTable.class)
+        .forEach(
+            table -> {
+              for (int row = 0; row < table.getRowCount(); row++) {
+                rows.add(new ArrayList<>());
+                for (int column = 0; column < table.getColumnCount(); column++) {
+                  JComponent cell =
+                      (JComponent)
+                          table.prepareRenderer(table.getCellRenderer(row, column), row, column);
+                  boolean html = cell.getClientProperty("html") != null;
+                  rows.get(row)
+                      .add(
+                          html
+                              ? "RENDERED AS HTML"
+                              : Objects.toString(table.getValueAt(row, column), ""));
+                }
+              }
+            });
+    state.put("rows", rows);
+    return state;
+  }
+
+  private JMenuItem menuItem(String[] path) {
+    Component[] items = frame().getJMenuBar().getComponents();
+    JMenuItem item = null;
+    for (String label : path) {
+      item =
+          Arrays.stream(items)
+              .filter(JMenuItem.class::isInstance)
+              .map(JMenuItem.class::cast)
+              .filter(each -> each.getText().startsWith(label))
+              .findFirst()
+              .orElseThrow();
+      if (item instanceof JMenu) {
+        item.setSelected(true); // Protégé fills some menus when they open.
+        items = ((JMenu) item).getMenuComponents();
+        item.setSelected(false);
+      }
+    }
+    return item;
+  }
+
+  /** The component of that class, in the open dialog if there is one. */
+  private Component view(String name) {
+    Window top =
+        Arrays.stream(Window.getWindows())
+            .filter(each -> each instanceof JDialog && each.isShowing())
+            .reduce(frame(), (earlier, later) -> later);
+    return name.equals("any")
+        ? top
+        : find(top, Component.class, each -> each.getClass().getSimpleName().equals(name));
+  }
+
+  private Component workspace() {
+    return find(
+        frame(), Component.class, each -> each.getClass().getSimpleName().equals("OWLWorkspace"));
+  }
+
+  private JFrame frame() {
+    return frames().get(window);
+  }
+
+  private static List<JFrame> frames() {
+    return Arrays.stream(Window.getWindows())
+        .filter(
+            each -> each.isShowing() && each.getClass().getSimpleName().equals("WorkspaceFrame"))
+        .map(JFrame.class::cast)
+        .collect(Collectors.toList());
+  }
+
+  private static <T> T find(Component root, Class<T> type, Predicate<T> test) {
+    return showing(root, type).filter(test).findFirst().orElseThrow();
+  }
+
+  private static <T> Stream<T> showing(Component root, Class<T> type) {
+    Stream<T> children =
+        root instanceof Container
+            ? Arrays.stream(((Container) root).getComponents())
+                .filter(Component::isVisible)
+                .flatMap(child -> showing(child, type))
+            : Stream.empty();
+    return type.isInstance(root) ? Stream.concat(Stream.of(type.cast(root)), children) : children;
+  }
+
+  private static Object call(Object target, String method, Object... arguments) throws Exception {
+    return new Expression(target, method, arguments).getValue();
+  }
+
+  private static void await(Callable<Boolean> condition) throws Exception {
+    long start = System.nanoTime();
+    while (!onSwing(condition)) {
+      long waited = System.nanoTime() - start;
+      if (waited > PATIENCE_NANOS) {
+        throw new IllegalStateException("waited too long");
+      }
+      Thread.sleep(waited < 500_000_000 ? 2 : 100);
+    }
+  }
+
+  private static <T> T onSwing(Callable<T> work) throws InterruptedException, ExecutionException {
+    FutureTask<T> task = new FutureTask<>(work);
+    SwingUtilities.invokeLater(task);
+    return task.get();
+  }
+}
