@@ -1,0 +1,122 @@
+"""Where each class's candidates come from: its individuals if they can tell, else the schema."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from axiomscore.arrays import Ids, Mask
+from axiomscore.axioms.decisions import Decision
+from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Sort
+from axiomscore.evidence.evidence import Evidence
+from axiomscore.review.census import ENOUGH, Census, with_counts
+from axiomscore.review.domains import domains
+from axiomscore.review.from_model import predicted
+from axiomscore.review.inclusions import inclusions, is_noisy
+from axiomscore.review.proposal import Proposal
+from axiomscore.review.scope import Scope
+from axiomscore.review.siblings import Siblings
+from axiomscore.review.theory import Theory
+
+if TYPE_CHECKING:
+    from axiomscore.prediction.model import Model
+    from axiomscore.review.from_schema import SchemaProposer
+
+
+class Candidates:
+    def __init__(
+        self,
+        theory: Theory,
+        evidence: Evidence,
+        scope: Scope,
+        model: "Model | None",
+        decisions: list[Decision],
+        seed: int,
+    ) -> None:
+        self._theory, self._evidence, self._scope = theory, evidence, scope
+        self._model, self._decisions, self._seed = model, decisions, seed
+        self.census = Census(evidence, Sort.CLASS, scope)
+        self._siblings = Siblings(self.census)
+        self._counted: dict[Kind, list[Proposal]] = {}
+
+    def from_data(self, kind: Kind) -> list[Proposal]:
+        if kind not in self._counted:
+            proposals = [each for each in self._count(kind) if each.kind is kind]
+            self._counted[kind] = with_counts(self._evidence, kind, proposals)
+        return self._counted[kind]
+
+    def without_data(self, kind: Kind, named: Ids | None, ranked: int) -> Iterator[Proposal]:
+        """For the named classes, or for all in scope, as far as data cannot speak for them."""
+        classes = np.flatnonzero(self._scope.own[Sort.CLASS]) if named is None else named
+        classes = classes[self._thin[classes]]
+        if kind not in CLASS_KINDS or not len(classes):
+            return
+        proposals = list(self._schema.propose(kind, classes, ranked))
+        if self._model is not None:
+            proposals += predicted(self._theory.kb, self._model, kind, classes, ranked)
+        if kind is not Kind.DISJOINT or not proposals:
+            yield from proposals
+            return
+        left, right = np.array([each[1:3] for each in proposals]).T
+        for each, roles in zip(proposals, self._siblings.are_roles(left, right), strict=True):
+            if not roles:
+                yield each
+            elif named is not None:
+                reason = f"{each.reason}, but classes in this branch often overlap"
+                yield each._replace(reason=reason, question=True, confidence=each.confidence / 2)
+
+    def notes(self, kinds: Iterable[Kind]) -> Iterator[str]:
+        """Where the evidence is thin or of a kind that proves little."""
+        census, evidence, kinds = self.census, self._evidence, set(kinds)
+        own = self._scope.own[Sort.CLASS]
+        if kinds & set(CLASS_KINDS):
+            if not evidence.individuals:
+                yield "There are no individuals, so suggestions rest on the schema alone."
+            elif census.single_typed:
+                yield (
+                    "Individuals have one most specific type each, so their types show no missing "
+                    "parent, and not overlapping proves nothing. They only veto suggestions, which "
+                    "rest on the schema."
+                )
+            elif thin := int((own & self._thin).sum()):
+                yield (
+                    f"{thin:,} of {own.sum():,} classes have fewer than {ENOUGH} individuals; "
+                    "suggestions for those rest on the schema."
+                )
+            if is_noisy(census):
+                yield (
+                    f"{census.clashing:,} individuals break a declared disjointness (see audit), "
+                    "so their types are not trusted to move a class to another branch."
+                )
+            if "_schema" in self.__dict__:
+                yield from self._schema.notes
+        if kinds - set(CLASS_KINDS) and len(evidence.kb.properties) > 1:
+            if not evidence.local:
+                yield "Property axioms need relations, which are not read from an endpoint."
+            elif not len(evidence.population.used):
+                yield "No individuals are related, so no property axioms are suggested."
+
+    def _count(self, kind: Kind) -> Iterable[Proposal]:
+        if kind is Kind.DISJOINT:
+            return self._siblings.proposals()
+        if kind in CLASS_KINDS:
+            return inclusions(self.census)
+        if not self._evidence.local:
+            return ()
+        if kind in (Kind.DOMAIN, Kind.RANGE):
+            return domains(kind, self.census, self._theory)
+        properties = Census(self._evidence, Sort.PROPERTY, self._scope)
+        return Siblings(properties).proposals() if kind.is_disjointness else inclusions(properties)
+
+    @cached_property
+    def _thin(self) -> Mask:
+        thin: Mask = (self._evidence.sizes < ENOUGH) | self.census.single_typed
+        return thin
+
+    @cached_property
+    def _schema(self) -> "SchemaProposer":
+        from axiomscore.review.from_schema import SchemaProposer
+
+        kb = self._theory.kb
+        return SchemaProposer(kb, model=self._model, decisions=self._decisions, seed=self._seed)

@@ -1,0 +1,104 @@
+"""How many members the terms of a hierarchy have, and share."""
+
+from functools import cached_property
+
+import numpy as np
+
+from axiomscore.arrays import Ids, Mask, Sparse, row
+from axiomscore.axioms.kinds import Kind, Sort, Source
+from axiomscore.evidence.evidence import Evidence
+from axiomscore.review.proposal import Proposal
+from axiomscore.review.scope import Scope
+
+ENOUGH = 10
+"""Fewer members than this say nothing about a term."""
+ENOUGH_USES = 30
+"""Fewer uses of a property than this often come from one corner of what it means."""
+CONFIRMED = 0.95
+_SINGLE_TYPED = 0.01
+
+
+class Census:
+    """Counts by node. The members of a class are individuals, and those of a property are pairs."""
+
+    def __init__(self, evidence: Evidence, sort: Sort, scope: Scope) -> None:
+        self.evidence = evidence
+        self.sort = sort
+        self.logic = evidence.kb.logic_of(sort)
+        self.hierarchy = hierarchy = self.logic.hierarchy
+        extents = evidence.types if sort is Sort.CLASS else evidence.population.pairs
+        preference = scope.own[sort].astype(int) + scope.usable[sort]
+        order = np.lexsort((-preference, hierarchy.node))
+        self.term: Ids = order[np.unique(hierarchy.node[order], return_index=True)[1]]
+        """The term that stands for each node: one of the ontology's own, if there is one."""
+        self.weights = extents.weights
+        self.closed: Sparse = extents.closed[:, self.term]
+        """Set of members × node."""
+        self.sizes: Ids = extents.sizes[self.term]
+        self.overlaps: Sparse = extents.overlaps[self.term][:, self.term].sorted_indices()
+        self.children: Sparse = hierarchy.node_parents.T.tocsr()
+
+    def name(self, node: int) -> str:
+        terms = self.evidence.kb.signature.of(self.sort)
+        return terms.label(terms.iris[self.term[node]])
+
+    def shared(self, nodes: Ids, other: int) -> Ids:
+        """How many members each of the nodes shares with the other."""
+        shared: Ids = self.overlaps[[other]].toarray()[0, nodes]
+        return shared
+
+    def below(self, node: int) -> Ids:
+        return row(self.hierarchy.node_descendants, node)
+
+    def members_of(self, nodes: Ids) -> int:
+        """How many members the nodes have between them."""
+        return int(self.weights[np.unique(self._sets[nodes].indices)].sum())
+
+    @cached_property
+    def single_typed(self) -> bool:
+        """Nearly every member has one most specific term, so terms overlap only by inheritance."""
+        lineage = np.diff(self.hierarchy.node_ancestors.indptr)
+        longest = self.closed.multiply(lineage).max(axis=1).toarray().ravel()
+        several: Mask = np.diff(self.closed.indptr) > longest
+        return bool(self.weights[several].sum() <= _SINGLE_TYPED * self.sizes[0])
+
+    @cached_property
+    def clashing(self) -> int:
+        """How many members have two terms that are declared disjoint."""
+        clashes = (self.closed @ self.logic.declared).multiply(self.closed)
+        return int(self.weights[np.diff(clashes.indptr) > 0].sum())
+
+    @cached_property
+    def _sets(self) -> Sparse:
+        return self.closed.T.tocsr()
+
+
+def with_counts(evidence: Evidence, kind: Kind, proposals: list[Proposal]) -> list[Proposal]:
+    """The proposals, all of one type, with their exact scores. Counterexamples make a question."""
+    if not proposals:
+        return []
+    left, right = np.array([(each.left, each.right) for each in proposals]).T
+    counts = evidence.counts(kind, left, right)
+    columns = counts.score.tolist(), counts.support.tolist(), counts.counterexamples.tolist()
+    return [
+        each._replace(
+            score=score,
+            support=support,
+            counterexamples=against,
+            question=each.question or (against > 0 and not kind.is_disjointness),
+        )
+        for each, score, support, against in zip(proposals, *columns, strict=True)
+    ]
+
+
+def counted(
+    kind: Kind, left: int, right: int, confidence: float, reason: str, question: bool
+) -> Proposal:
+    """A proposal from data, for `with_counts` to score."""
+    return Proposal(
+        kind, int(left), int(right), np.nan, Source.EXACT, float(confidence), reason, bool(question)
+    )
+
+
+def share(part: int, whole: int) -> str:
+    return f"all {whole:,}" if part == whole else f"{part:,} of the {whole:,}"

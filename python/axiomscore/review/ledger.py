@@ -1,0 +1,107 @@
+"""A hierarchy that grows one axiom at a time, and refuses those that would break it."""
+
+from collections.abc import Iterator
+from copy import copy
+
+from axiomscore.arrays import Sparse, row
+from axiomscore.ontology.logic import Logic
+
+Nodes = frozenset[int]
+
+
+class _Rows(dict[int, Nodes]):
+    """A sparse matrix's rows as sets, made on demand; or changes on top of other rows."""
+
+    def __init__(self, base: "Sparse | _Rows") -> None:
+        self._base = base
+
+    def __missing__(self, index: int) -> Nodes:
+        if isinstance(self._base, _Rows):
+            return self._base[index]
+        self[index] = frozenset(row(self._base, index).tolist())
+        return self[index]
+
+    def fork(self) -> "_Rows":
+        if not isinstance(self._base, _Rows):
+            return _Rows(self)
+        forked = _Rows(self._base)
+        forked.update(self)
+        return forked
+
+
+class Ledger:
+    """Methods take term ids. Change only a `fork`, which is cheap to make.
+
+    `witnesses` is witness × node and closed upward, and begins with the nodes themselves. A
+    witness may not gain a node while it has one of that node's `rivals` (node × node).
+    """
+
+    def __init__(self, logic: Logic, witnesses: Sparse, rivals: Sparse) -> None:
+        hierarchy = logic.hierarchy
+        self._node: list[int] = hierarchy.node.tolist()
+        self._nodes = hierarchy.nodes
+        self._above = _Rows(hierarchy.node_ancestors)
+        self._parents = _Rows(hierarchy.node_parents)
+        self._apart = _Rows(logic.declared)
+        self._holders = _Rows(witnesses.T.tocsr())
+        self._rivals = _Rows(rivals)
+
+    def fork(self) -> "Ledger":
+        forked = copy(self)
+        forked._above, forked._parents = self._above.fork(), self._parents.fork()
+        forked._apart, forked._holders = self._apart.fork(), self._holders.fork()
+        return forked
+
+    def below(self, child: int, parent: int) -> bool:
+        return self._node[parent] in self._above[self._node[child]]
+
+    def disjoint(self, left: int, right: int) -> bool:
+        return any(self._clashes(self._node[left], self._node[right]))
+
+    def add_parent(self, child: int, parent: int, *, may_cycle: bool = False) -> bool:
+        """Add the edge if that is safe, and say whether it was."""
+        if self.below(parent, child) and not (may_cycle or self.below(child, parent)):
+            return False
+        if self.disjoint(child, child) or self.disjoint(parent, parent):
+            return False
+        low, high = self._node[child], self._node[parent]
+        gained, holders = self._above[high] - self._above[low], self._holders[low]
+        for node in gained:
+            if opposed := self._apart[node] | self._rivals[node]:
+                gainers = holders - self._holders[node]
+                if any(not gainers.isdisjoint(self._holders[other]) for other in opposed):
+                    return False
+        for node in gained:
+            self._holders[node] |= holders
+        for witness in holders:
+            if witness < self._nodes:
+                self._above[witness] |= gained
+        self._parents[low] |= {high}
+        return True
+
+    def add_disjoint(self, left: int, right: int) -> bool:
+        """Add the disjointness if that is safe, and say whether it was."""
+        first, second = self._node[left], self._node[right]
+        if not self._holders[first].isdisjoint(self._holders[second]):
+            return False
+        self._apart[first] |= {second}
+        self._apart[second] |= {first}
+        return True
+
+    def has_other_path(self, child: int, parent: int) -> bool:
+        """Whether an edge follows from another parent of the child."""
+        low, high = self._node[child], self._node[parent]
+        others = (self._above[other] for other in self._parents[low] - self._above[high])
+        return any(high in above and low not in above for above in others)
+
+    def has_wider_disjointness(self, left: int, right: int) -> bool:
+        """Whether a disjointness follows from one between more general terms."""
+        first, second = self._node[left], self._node[right]
+        return any(
+            first not in self._above[a] or second not in self._above[b]
+            for a, b in self._clashes(first, second)
+        )
+
+    def _clashes(self, first: int, second: int) -> Iterator[tuple[int, int]]:
+        above = self._above[second]
+        return ((a, b) for a in self._above[first] for b in self._apart[a] & above)

@@ -1,0 +1,122 @@
+"""Which axioms are new, and which can be added together without breaking the ontology."""
+
+from copy import copy
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from axiomscore.arrays import Sparse, incidence
+from axiomscore.axioms.kinds import Kind, Sort
+from axiomscore.evidence.evidence import Evidence
+from axiomscore.review.ledger import Ledger
+from axiomscore.review.theory import Theory
+from axiomscore.review.witnesses import Individuals, witnesses
+
+_Edge = tuple[int, int]
+
+
+class Safety:
+    """Axioms of any type, as term ids. Add only to a `fork`.
+
+    Unless a reasoner will check the result, what only a reasoner could clear is refused.
+    """
+
+    def __init__(
+        self, theory: Theory, evidence: Evidence, individuals: Individuals, reasoned: bool
+    ) -> None:
+        self._theory, self._reasoned = theory, reasoned
+        nodes = theory.hierarchy.nodes
+        rivals = csr_array((nodes, nodes), dtype=bool) if reasoned else _rivals(theory)
+        self._classes = Ledger(theory.logic, witnesses(theory, individuals), rivals)
+        self._restricted = {each.role for each in theory.limits + theory.caps}
+
+        logic = theory.kb.property_logic
+        pairs, nodes = logic.hierarchy.node_ancestors, logic.hierarchy.nodes
+        if evidence.local:
+            pairs = vstack([pairs, evidence.population.pairs.closed @ logic.hierarchy.members.T])
+        self._properties = Ledger(logic, pairs, csr_array((nodes, nodes), dtype=bool))
+
+    def fork(self) -> "Safety":
+        forked = copy(self)
+        forked._classes, forked._properties = self._classes.fork(), self._properties.fork()
+        return forked
+
+    def entails(self, kind: Kind, left: int, right: int) -> bool:
+        ledger, (left, right) = self._ledger(kind), self._edge(kind, left, right)
+        if kind.is_disjointness:
+            return ledger.disjoint(left, right)
+        return ledger.below(left, right) and (not kind.is_equivalence or ledger.below(right, left))
+
+    def redundant(self, kind: Kind, left: int, right: int) -> bool:
+        """Whether an axiom that was added also follows from the others."""
+        ledger, edge = self._ledger(kind), self._edge(kind, left, right)
+        if kind.is_disjointness:
+            return ledger.has_wider_disjointness(*edge)
+        return not kind.is_equivalence and ledger.has_other_path(*edge)
+
+    def within_reach(self, kind: Kind, left: int, right: int) -> bool:
+        """False for an axiom whose safety cannot be judged."""
+        if self._reasoned or kind in (Kind.SUBCLASS, Kind.DOMAIN, Kind.RANGE):
+            return True
+        if kind.sorts[0] is Sort.CLASS:
+            return not (self._theory.inferable[left] or self._theory.inferable[right])
+        theory = self._theory
+        gaining = [(left, right), (right, left)][: 1 + kind.symmetric]
+        return kind.is_disjointness or not any(
+            self._restricted.intersection(theory.roles_above(theory.role(high, inverse)))
+            - set(theory.roles_above(theory.role(low, inverse)))
+            for low, high in gaining
+            for inverse in (False, True)
+        )
+
+    def add(self, kind: Kind, left: int, right: int) -> bool:
+        """Add the axiom if that is safe, and say whether it was."""
+        if not self.within_reach(kind, left, right):
+            return False
+        ledger, edge = self._ledger(kind), self._edge(kind, left, right)
+        if kind.is_disjointness:
+            return ledger.add_disjoint(*edge)
+        if kind in (Kind.SUBCLASS, Kind.DOMAIN, Kind.RANGE):
+            # A class may well be both the domain of a property and restricted to have it.
+            return ledger.add_parent(*edge, may_cycle=kind is not Kind.SUBCLASS)
+        trial = self.fork()
+        if not all(trial._add_edge(kind, *way) for way in [edge, edge[::-1]][: 1 + kind.symmetric]):
+            return False
+        self._classes, self._properties = trial._classes, trial._properties
+        return True
+
+    def _add_edge(self, kind: Kind, low: int, high: int) -> bool:
+        if not self._ledger(kind).add_parent(low, high, may_cycle=kind.is_equivalence):
+            return False
+        role = self._theory.role
+        return kind is Kind.EQUIVALENT or all(
+            self._classes.add_parent(role(low, inverse), role(high, inverse), may_cycle=True)
+            for inverse in (False, True)
+        )
+
+    def _ledger(self, kind: Kind) -> Ledger:
+        return self._classes if kind.sorts[1] is Sort.CLASS else self._properties
+
+    def _edge(self, kind: Kind, left: int, right: int) -> _Edge:
+        if kind in (Kind.DOMAIN, Kind.RANGE):
+            return self._theory.role(left, inverse=kind is Kind.RANGE), right
+        return left, right
+
+
+def _rivals(theory: Theory) -> Sparse:
+    """Node × node: restrictions that might contradict each other in a member of both."""
+    limiting: dict[int, set[int]] = {}
+    for owner, role, _ in theory.limits + theory.caps:
+        # Under a functional property, any two successors that are called for must be one.
+        limiting.setdefault(role, set()).add(owner or role)
+    pairs = [(each.owner, each.role) for each in theory.limits + theory.caps if each.owner]
+    pairs += [
+        (need.owner, other)
+        for need in theory.needs
+        for role in theory.roles_above(need.role)
+        for other in limiting.get(role, ())
+    ]
+    pairs += theory.data_restrictions
+    pairs += [(owner, 0) for owner in theory.enumerated]
+    gained, held = theory.hierarchy.node[np.array(pairs, dtype=np.int64).reshape(-1, 2)].T
+    return incidence(gained, held, (theory.hierarchy.nodes,) * 2)

@@ -1,0 +1,137 @@
+"""Sets of terms that one thing may have to be at once. No suggestion may make one impossible."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from axiomscore.arrays import Ids, Sparse, incidence, row
+from axiomscore.evidence.evidence import Evidence
+from axiomscore.evidence.extents import distinct_rows
+from axiomscore.review.theory import Restriction, Theory
+
+Seed = frozenset[int]
+_HOPS = 2
+
+
+class Individuals:
+    """Each individual as terms: its asserted types, and the roles and values it has."""
+
+    def __init__(self, theory: Theory, evidence: Evidence) -> None:
+        self._theory, self._evidence = theory, evidence
+        asserted = evidence.types.asserted[:, : theory.first_role].tocoo()
+        shape = asserted.shape[0], theory.size
+        self.type_sets: Sparse = incidence(asserted.row, asserted.col, shape)
+
+    @cached_property
+    def terms(self) -> Sparse:
+        """Individual × term. An endpoint gives no relations, and so no rows."""
+        theory = self._theory
+        if not self._evidence.local:
+            return self.type_sets[:0]
+        population = self._evidence.population
+        roles = vstack([population.subjects, population.objects]).tocoo()
+        rows, columns = [roles.col], [roles.row + theory.first_role]
+        for iri, valued in theory.valued.items():
+            if iri in theory.kb.signature.data_properties.ids:
+                rows.append(np.flatnonzero(np.diff(population.values(iri)[0].indptr)))
+                columns.append(np.full(len(rows[-1]), valued))
+        shape = len(population), theory.size
+        linked = incidence(np.concatenate(rows), np.concatenate(columns), shape)
+        return self.type_sets[population.set_of] + linked
+
+    def witnesses(self) -> Sparse:
+        """The distinct sets, with the types that restrictions pass along relations."""
+        terms = self.terms
+        for _ in range(_HOPS if terms.nnz else 0):
+            terms = terms + self._passed_on(terms)
+        return distinct_rows(vstack([self.type_sets, terms]).tocsr())[0]
+
+    def _passed_on(self, terms: Sparse) -> Sparse:
+        theory, population = self._theory, self._evidence.population
+        closed = terms @ theory.hierarchy.ancestors
+        passed = csr_array(terms.shape, dtype=bool)
+        for role, limits in _by_role(theory.limits).items():
+            owners, _, fillers = np.array(limits).T
+            gives = incidence(owners, fillers, (theory.size, theory.size))
+            relation = population.relation(*theory.property_of(role))
+            passed += relation.T @ (closed @ gives) if relation.nnz else 0
+        for role, caps in _by_role(theory.caps).items():
+            relation = population.relation(*theory.property_of(role))
+            several = np.flatnonzero(np.diff(relation.indptr) > 1)
+            capped = closed[several][:, [cap.owner for cap in caps]]
+            # The successors of these may be one individual under several names.
+            crowded = relation[several[np.diff(capped.indptr) > 0]]
+            passed += crowded.T @ (crowded @ terms)
+        return passed
+
+
+def witnesses(theory: Theory, individuals: Individuals) -> Sparse:
+    """Witness × node, closed upward. The first witnesses are the nodes themselves, in order."""
+    hierarchy = theory.hierarchy
+    direct = vstack([hierarchy.members, individuals.witnesses()]).tocsr()
+    direct = vstack([direct, _matrix(_successors(theory, direct), theory.size)]).tocsr()
+    direct = vstack([direct, _matrix(_branches(theory, direct), theory.size)]).tocsr()
+    return direct @ hierarchy.members.T @ hierarchy.node_ancestors
+
+
+def _successors(theory: Theory, contexts: Sparse) -> Iterator[Seed]:
+    """What each successor that a restriction calls for has to be."""
+    limits, caps = _by_role(theory.limits), _by_role(theory.caps)
+    bound: dict[int, list[tuple[Restriction, list[int]]]] = defaultdict(list)
+    above = {role: theory.roles_above(role) for role in {need.role for need in theory.needs}}
+    for need in theory.needs:
+        yield frozenset((need.filler, theory.inverse(need.role)))
+        if tight := [role for role in above[need.role] if role in limits or role in caps]:
+            bound[need.owner].append((need, tight))
+    owners = sorted({*bound, *(each.owner for each in theory.limits + theory.caps)})
+    held = distinct_rows(contexts @ theory.hierarchy.ancestors[:, owners])[0] if bound else None
+    for index in range(0 if held is None else held.shape[0]):
+        context = {owners[place] for place in row(held, index).tolist()}
+        needs = [found for owner in context for found in bound.get(owner, ())]
+        shared: dict[int, set[int]] = {}
+        for role in {role for _, tight in needs for role in tight}:
+            shared[role] = {lim.filler for lim in limits.get(role, ()) if lim.owner in context}
+            for cap in caps.get(role, ()):
+                if cap.owner in context and not cap.filler:
+                    shared[role].update(need.filler for need, tight in needs if role in tight)
+        for need, tight in needs:
+            own = (need.filler, theory.inverse(need.role))
+            yield frozenset(chain(own, *(shared[role] for role in tight)))
+
+
+def _branches(theory: Theory, contexts: Sparse) -> Iterator[Seed]:
+    """Each option of a union that a witness has to choose from, when no choice is plain."""
+    if not theory.choices:
+        return
+    hierarchy, logic = theory.hierarchy, theory.logic
+    holders = (contexts @ hierarchy.ancestors).T.tocsr()
+    for owner, options in theory.choices:
+        settled = np.concatenate([row(holders, option) for option in options])
+        undecided = np.setdiff1d(row(holders, owner), settled)
+        above = [set(theory.above(option).tolist()) for option in options]
+        for index in undecided.tolist():
+            seed = frozenset(row(contexts, index).tolist())
+            classes = {term for term in seed if term < theory.first_role and term != owner}
+            if classes and any(classes <= terms for terms in above):
+                continue
+            left, right = np.repeat(list(seed), len(options)), np.tile(options, len(seed))
+            barred = logic.disjoint(left, right).reshape(len(seed), -1).any(axis=0)
+            yield from (seed | {option} for option in np.array(options)[~barred].tolist())
+
+
+def _by_role(restrictions: list[Restriction]) -> dict[int, list[Restriction]]:
+    grouped: dict[int, list[Restriction]] = {}
+    for restriction in restrictions:
+        grouped.setdefault(restriction.role, []).append(restriction)
+    return grouped
+
+
+def _matrix(seeds: Iterable[Seed], size: int) -> Sparse:
+    distinct = list(dict.fromkeys(seeds))
+    rows: Ids = np.repeat(np.arange(len(distinct)), [len(seed) for seed in distinct])
+    columns = np.fromiter(chain.from_iterable(distinct), dtype=np.int64)
+    return incidence(rows, columns, (len(distinct), size))
