@@ -162,7 +162,7 @@ class World:
         return {x for x, ys in successors.items() if compare(len(ys & filler), args[0])}
 
     def judge(self, axiom):
-        """Support, confirmations, the set of counterexamples, and whether both sides have members."""
+        """Support, confirmations, the counterexamples, and whether both sides have members."""
         kind, (left, right) = axiom
         typing = self.types
         if kind in CLASS_KINDS:

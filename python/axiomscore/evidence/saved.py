@@ -18,7 +18,7 @@ from axiomscore.axioms.files import MAX_EXPANSION, PathLike
 from axiomscore.axioms.terms import Literal
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.facts import Facts, Links, align
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.knowledge import Assertions, KnowledgeBase
 
 _FORMAT = "axiomscore-evidence"
 _VERSION = 1
@@ -59,7 +59,11 @@ def read_facts(path: PathLike, kb: KnowledgeBase) -> Facts:
             header = json.loads(archive.read(_FORMAT))
             if header["version"] != _VERSION:
                 raise AxiomScoreError("saved by another version of axiomscore; save it again", path)
-            for what, digest in _digests(kb).items():
+            digests = _digests(kb)
+            if not kb.files and kb.assertions == Assertions():
+                # A model's copy of the ontology has no individuals to compare.
+                del digests["individuals"]
+            for what, digest in digests.items():
                 if header[what] != digest:
                     raise AxiomScoreError(
                         f"the ontology's {what} are not those that this evidence was saved with; "
