@@ -74,21 +74,24 @@ def open_input(path: PathLike, name: str | None = None) -> Iterator[Input]:
             raise AxiomScoreError(f"cannot read: {error.strerror}", name) from error
         start = raw.read(_HEAD)
         if start.startswith((b"\x1f\x8b", b"BZh")):
-            raw = _stream(_decompressed(start, raw, name))
+            raw = stream_of(_decompressed(start, raw, name))
             start = raw.read(_HEAD)
         if start.startswith((b"PK\x03\x04", b"\xfd7zXZ", b"\xd0\xcf\x11\xe0")):
             raise AxiomScoreError("an archive or a workbook; unpack it, or save it as CSV", name)
         start = start.removeprefix(b"\xef\xbb\xbf")
         head = re.sub(r"\r\n?", "\n", start.decode(errors="replace"))
         try:
-            yield Input(name, head, _stream(_rest(start, raw)))
+            yield Input(name, head, stream_of(_rest(start, raw)))
         except UnicodeDecodeError as error:
-            raise AxiomScoreError(NOT_UTF8, name) from error
+            before, mark, _ = head.partition("\ufffd")
+            raise AxiomScoreError(
+                NOT_UTF8, name, before.count("\n") + 1 if mark else None
+            ) from error
         except AxiomScoreError as error:
             raise (error.at(name, error.line) if error.file is None else error) from None
 
 
-def _stream(chunks: Iterator[bytes]) -> BinaryIO:
+def stream_of(chunks: Iterator[bytes]) -> BinaryIO:
     return io.BufferedReader(_Chunks(chunks), _HEAD)
 
 
@@ -111,7 +114,7 @@ def _decompressed(start: bytes, raw: BinaryIO, name: str) -> Iterator[bytes]:
 
     opener: Any = bz2.open if start.startswith(b"BZh") else gzip.open
     try:
-        with opener(_stream(compressed())) as plain:
+        with opener(stream_of(compressed())) as plain:
             while chunk := plain.read(_HEAD):
                 allowance -= len(chunk)
                 if allowance < 0:

@@ -36,7 +36,7 @@ def read_table(source: Input) -> Iterator[Record] | None:
 
     None if the file is no such table; then nothing has been read.
     """
-    if re.match(r'\s*(?:\[\s*[{\]]|\{\s*["}])', source.head):
+    if re.match(r'\s*(?:\[\s*[{"\]]|\{\s*["}])', source.head):
         is_json_ld = re.search(r'"@(?:context|id|graph)"\s*:', source.head)
         return None if is_json_ld else _json_records(source)
     header = _find_header(source.head)
@@ -54,7 +54,10 @@ def _find_header(head: str) -> _Header | None:
     ):
         for delimiter in ",;\t|":
             columns = [_column(cell) for cell in next(csv.reader([line], delimiter=delimiter), [])]
-            if "axiom" in columns or set(_PARTS) <= set(columns):
+            is_comment = line.startswith("#") and columns[0] != "#"
+            if not is_comment and ("axiom" in columns or set(_PARTS) <= set(columns)):
+                while not columns[-1]:
+                    columns.pop()
                 return _Header(number, delimiter, columns)
     return None
 
@@ -68,6 +71,7 @@ def _csv_records(source: Input, header: _Header) -> Iterator[Record]:
         islice(source.text(), header.line, None),
         delimiter=header.delimiter,
         skipinitialspace=True,
+        strict=True,  # or an open quote swallows the rows below it
     )
     line = header.line + 1
     try:
@@ -119,7 +123,7 @@ def _json_records(source: Input) -> Iterator[Record]:
 
 
 def _json_cells(entry: Any) -> dict[str, str]:
-    fields = entry.items() if isinstance(entry, dict) else ()
+    fields = entry.items() if isinstance(entry, dict) else [("axiom", entry)]
     return {
         _column(name): "" if cell is None else str(cell)
         for name, cell in fields
@@ -166,4 +170,4 @@ def _operand(cell: str) -> str:
     is_expression = not OPERATORS.isdisjoint(words) or re.match(
         r"""[<'"{(]|(?:Object|Data)\w+\(""", cell
     )
-    return f"'{cell}'" if len(words) > 1 and not is_expression else cell
+    return cell if is_expression or len(words) < 2 else "'" + cell.replace("'", "\\'") + "'"

@@ -4,9 +4,10 @@ import argparse
 import json
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
+from math import isfinite
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -69,50 +70,50 @@ def _batches(rows: Rows) -> Iterator[list[Sequence[Cell]]]:
         yield batch
 
 
-def _plain(cell: Any) -> str | int | float | None:
-    """The cell as a built-in type; NumPy's scalars come here too."""
-    if cell is None or isinstance(cell, bool):
-        return cell
-    if isinstance(cell, Integral):
-        return int(cell)
-    if isinstance(cell, Real):
-        return float(f"{cell:.7g}") + 0.0 if abs(float(cell)) < float("inf") else None
-    return str(cell)
+def _spelled(
+    batch: list[Sequence[Cell]], text: Callable[[str], str], empty: str
+) -> Iterator[tuple[str, ...]]:
+    """Each cell as it is written. Going by columns saves asking every cell its type."""
+
+    def floats(cells: Iterable[Any]) -> list[str]:
+        return [f"{cell + 0.0:.7g}" if isfinite(cell) else empty for cell in cells]
+
+    def column(cells: Sequence[Any]) -> Iterable[str]:
+        types = set(map(type, cells))
+        if types <= {str, Iri, Axiom} or all(issubclass(kind, str) for kind in types):
+            return map(text, map(str, cells))
+        return floats(cells) if types == {float} else map(one, cells)
+
+    def one(cell: Any) -> str:
+        if cell is None:
+            return empty
+        if isinstance(cell, Integral):
+            return str(cell).lower()
+        return floats([cell])[0] if isinstance(cell, Real) else text(str(cell))
+
+    return zip(*map(column, zip(*batch, strict=True)), strict=True)
 
 
 def _delimited(columns: Sequence[str], rows: Rows, delimiter: str) -> Iterator[str]:
-    # By hand and a column at a time: the csv module takes four times as long over long IRIs.
+    # The csv module is much slower over long IRIs.
     def text(cell: str) -> str:
         cell = as_text(cell)
         if delimiter in cell or '"' in cell or "\n" in cell or "\r" in cell:
             return '"' + cell.replace('"', '""') + '"'
         return cell
 
-    def any_cell(cell: Cell) -> str:
-        plain = _plain(cell)
-        return text(plain) if isinstance(plain, str) else "" if plain is None else str(plain)
-
-    def spell(cells: Sequence[Any]) -> Iterable[str]:
-        types = set(map(type, cells))
-        if types == {float}:
-            return ["" if cell != cell else f"{cell + 0.0:.7g}" for cell in cells]
-        if all(issubclass(kind, str) for kind in types):
-            return map(text, cells)
-        return map(any_cell, cells)
-
     header = [delimiter.join(map(text, columns))]
     for batch in _batches(rows):
-        spelled = map(spell, zip(*batch, strict=True))
-        yield "\n".join([*header, *map(delimiter.join, zip(*spelled, strict=True)), ""])
+        yield "\n".join([*header, *map(delimiter.join, _spelled(batch, text, "")), ""])
         header = []
 
 
 def _json(columns: Sequence[str], rows: Rows) -> Iterator[str]:
-    encode = json.JSONEncoder(ensure_ascii=False).encode
+    text = json.JSONEncoder(ensure_ascii=False).encode
+    template = "\n{" + ", ".join(f"{text(name).replace('%', '%%')}: %s" for name in columns) + "}"
     opening = "["
     for batch in _batches(rows):
-        objects = (encode(dict(zip(columns, map(_plain, row), strict=True))) for row in batch)
-        yield opening + ",".join(f"\n{text}" for text in objects)
+        yield opening + ",".join(template % row for row in _spelled(batch, text, "null"))
         opening = ","
     yield "\n]\n"
 
@@ -124,10 +125,9 @@ def _aligned(columns: Sequence[str], rows: Rows, signature: Signature) -> Iterat
     def shown(cell: Cell) -> str:
         if isinstance(cell, Axiom | Iri):
             return printable(cell.render(name) if isinstance(cell, Axiom) else name(cell))
-        plain = _plain(cell)
-        if isinstance(plain, float):
-            return f"{plain:.3f}"
-        return "" if plain is None else printable(str(plain))
+        if isinstance(cell, Real) and not isinstance(cell, Integral):
+            return f"{cell:.3f}" if isfinite(cell) else ""
+        return "" if cell is None else printable(str(cell))
 
     batches = _batches(rows)
     first = next(batches)

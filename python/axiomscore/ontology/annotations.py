@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from pyoxigraph import Literal
+
 from axiomscore.axioms.namespaces import DC, DCTERMS, OBO, OBO_IN_OWL, OWL, RDFS, SKOS
 from axiomscore.axioms.vocabulary import Vocabulary
 from axiomscore.ontology.statements import Statements
 
+_FOREIGN = 2
 # In order of preference.
 _LABELS = (RDFS + "label", SKOS + "prefLabel")
 _SYNONYMS = (OBO_IN_OWL + "hasExactSynonym", SKOS + "altLabel", OBO + "IAO_0000118")
@@ -24,7 +27,7 @@ class Annotations:
         self._synonyms = defaultdict(set)
         for predicate in (*_LABELS, *_SYNONYMS):
             for node, literal in graph.literals.get(predicate, ()):
-                text = literal.value.strip()
+                text = _text(literal)
                 if text and text != self.labels.get(node) and _rank(literal.language) < _FOREIGN:
                     self._synonyms[node].add(text)
         self._deprecated = graph.typed(OWL + "DeprecatedClass", OWL + "DeprecatedProperty")
@@ -45,7 +48,8 @@ class Annotations:
         )
 
 
-_FOREIGN = 2
+def _text(literal: Literal) -> str:
+    return literal.value.strip().replace("\r\n", "\n")
 
 
 def _rank(language: str | None) -> int:
@@ -60,7 +64,7 @@ def _preferred(graph: Statements, predicates: Sequence[str]) -> dict[str, str]:
     for place, predicate in enumerate(predicates):
         for node, literal in graph.literals.get(predicate, ()):
             rank = _rank(literal.language)
-            offer = rank == _FOREIGN, place, rank, literal.value.strip()
+            offer = rank == _FOREIGN, place, rank, _text(literal)
             if offer[-1] and (node not in best or offer < best[node]):
                 best[node] = offer
     return {node: offer[-1] for node, offer in best.items()}

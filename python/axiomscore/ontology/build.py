@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -40,7 +41,7 @@ def build_knowledge(
         left, right = kind.sorts
         pairs = axioms.pairs[kind]
         if left is right and not kind.is_disjointness:
-            pairs = {pair for pair in pairs if pair[0] != pair[1]}
+            pairs = [pair for pair in pairs if pair[0] != pair[1]]
         asserted[kind] = _ids(pairs, signature.of(left), signature.of(right), kind.symmetric)
     inverses = [(name, name) for name in graph.typed(OWL + "SymmetricProperty")]
     inverses += graph.pairs(OWL + "inverseOf")
@@ -70,9 +71,12 @@ def _members(iris: Iterable[str], terms: Vocabulary) -> frozenset[int]:
 
 
 def _ids(pairs: Iterable[Pair], left: Vocabulary, right: Vocabulary, symmetric: bool) -> Ids:
-    rows = [(left.ids[a], right.ids[b]) for a, b in pairs if a in left.ids and b in right.ids]
-    table = np.array(rows, dtype=np.int64).reshape(-1, 2)
-    return np.unique(np.sort(table, axis=1) if symmetric else table, axis=0)
+    lefts, rights = left.ids, right.ids
+    rows = ((lefts[a], rights[b]) for a, b in pairs if a in lefts and b in rights)
+    table = np.fromiter(chain.from_iterable(rows), dtype=np.int64).reshape(-1, 2)
+    if symmetric:
+        table.sort(axis=1)
+    return np.column_stack(np.divmod(np.unique(table @ [len(right), 1]), len(right)))
 
 
 def _assertions(

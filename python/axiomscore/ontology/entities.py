@@ -41,6 +41,13 @@ class Entities:
 
 def find_entities(graph: Statements) -> Entities:
     datatypes = graph.typed(RDFS + "Datatype", OWL + "DataRange")
+    datatypes.update(
+        [
+            n
+            for n, same in graph.pairs(OWL + "equivalentClass")
+            if is_blank(same) and same in datatypes
+        ]
+    )
     datatypes.update(node for _, node in graph.pairs(RDFS + "range") if is_datatype(node))
     properties, data_properties, annotations = _properties(graph, datatypes)
     classes = _classes(graph, properties, data_properties, datatypes)
@@ -73,6 +80,8 @@ def find_entities(graph: Statements) -> Entities:
 def _properties(graph: Statements, datatypes: set[str]) -> tuple[set[str], set[str], set[str]]:
     """Object, data and annotation properties."""
     objects = _own(graph.typed(*_OBJECT_PROPERTY_TYPES) | _ends(graph.pairs(OWL + "inverseOf")))
+    for name, chain in graph.lists(OWL + "propertyChainAxiom"):
+        objects |= _own([name, *chain])
     data = _own(graph.typed(OWL + "DatatypeProperty"))
     objects -= data - graph.typed(OWL + "ObjectProperty")
     annotations = graph.typed(OWL + "AnnotationProperty") | TEXT_PROPERTIES
@@ -93,6 +102,7 @@ def _properties(graph: Statements, datatypes: set[str]) -> tuple[set[str], set[s
         for node, filler in graph.pairs(OWL + predicate):
             if node in restricted and (filler in datatypes or is_datatype(filler)):
                 valued.add(restricted[node])
+    valued.update(restricted.get(node, "") for node, _ in graph.literals.get(OWL + "hasValue", ()))
     data |= undeclared & valued
     undeclared -= valued
     for like in (annotations, data):

@@ -1,14 +1,15 @@
 """The axioms between named terms that an ontology states, or that its expressions imply."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from itertools import combinations, product
 
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.namespaces import OWL, RDFS
 from axiomscore.axioms.terms import NOTHING, THING
+from axiomscore.errors import AxiomScoreError
 from axiomscore.ontology.statements import Pair, Statements, is_blank
 
+MAX_IMPLIED_PAIRS = 5_000_000
 _CONSTRUCTORS = ("intersectionOf", "unionOf", "complementOf", "oneOf", "onProperty")
 
 
@@ -16,9 +17,10 @@ class NamedAxioms:
     """Pairs of IRIs by kind. The caller drops those whose ends are not of the right sort."""
 
     def __init__(self, graph: Statements) -> None:
-        self.pairs: dict[Kind, set[Pair]] = {kind: set() for kind in Kind}
+        self.pairs: dict[Kind, list[Pair]] = {kind: [] for kind in Kind}
         self.defined: set[str] = set()
         self._graph = graph
+        self._budget = MAX_IMPLIED_PAIRS
         self._conjuncts: dict[str, list[str]] = defaultdict(list)
         self._disjuncts: dict[str, list[str]] = defaultdict(list)
         for node, operands in graph.lists(OWL + "intersectionOf"):
@@ -44,15 +46,17 @@ class NamedAxioms:
                 self._subsume(left, right)
                 self._subsume(right, left)
             else:
-                self.pairs[Kind.EQUIVALENT].add((left, right))
-        for left, right in [*graph.pairs(OWL + "disjointWith"), *self._groups("Classes")]:
-            self._separate(left, right)
+                self.pairs[Kind.EQUIVALENT].append((left, right))
+        for group in [
+            *graph.pairs(OWL + "disjointWith"),
+            *graph.groups(OWL + "AllDisjointClasses"),
+        ]:
+            self._separate(*group)
         for whole, parts in graph.lists(OWL + "disjointUnionOf"):
             self.defined.add(whole)
             for part in parts:
                 self._subsume(part, whole)
-            for left, right in combinations(parts, 2):
-                self._separate(left, right)
+            self._separate(*parts)
 
         # OWL 1 puts a constructor straight on the class that it defines.
         for constructor in _CONSTRUCTORS:
@@ -67,7 +71,9 @@ class NamedAxioms:
 
     def _subsume(self, left: str, right: str) -> None:
         complements = self._graph.objects(OWL + "complementOf")
-        for child, parent in product(self._below(left), self.above(right)):
+        children, parents = self._below(left), self.above(right)
+        self._spend(len(children) * len(parents) - 1)
+        for child, parent in product(children, parents):
             if parent == NOTHING:
                 halves = self.above(child)
                 if len(halves) <= 2:
@@ -78,20 +84,29 @@ class NamedAxioms:
             elif is_blank(child):
                 self.defined.add(parent)
             else:
-                self.pairs[Kind.SUBCLASS].add((child, parent))
+                self.pairs[Kind.SUBCLASS].append((child, parent))
         if is_blank(left) and not is_blank(right):
             self.defined.add(right)
 
-    def _separate(self, left: str, right: str) -> None:
-        self.pairs[Kind.DISJOINT].update(product(self._below(left), self._below(right)))
+    def _separate(self, *operands: str, kind: Kind = Kind.DISJOINT) -> None:
+        sides = [self._below(operand) for operand in operands]
+        self._spend((sum(map(len, sides)) ** 2 - sum(len(side) ** 2 for side in sides)) // 2 - 1)
+        for left, right in combinations(sides, 2):
+            self.pairs[kind] += product(left, right)
+
+    def _spend(self, pairs: int) -> None:
+        self._budget -= pairs
+        if self._budget < 0:
+            cause = f"its axioms imply over {MAX_IMPLIED_PAIRS:,} more pairs of classes"
+            raise AxiomScoreError(f"{cause}, which is the limit")
 
     def _read_properties(self) -> None:
         graph = self._graph
-        self.pairs[Kind.SUBPROPERTY].update(graph.pairs(RDFS + "subPropertyOf"))
-        self.pairs[Kind.EQUIVALENT_PROPERTIES].update(graph.pairs(OWL + "equivalentProperty"))
-        self.pairs[Kind.DISJOINT_PROPERTIES].update(
-            graph.pairs(OWL + "propertyDisjointWith"), self._groups("Properties")
-        )
+        self.pairs[Kind.SUBPROPERTY].extend(graph.pairs(RDFS + "subPropertyOf"))
+        self.pairs[Kind.EQUIVALENT_PROPERTIES].extend(graph.pairs(OWL + "equivalentProperty"))
+        self.pairs[Kind.DISJOINT_PROPERTIES].extend(graph.pairs(OWL + "propertyDisjointWith"))
+        for group in graph.groups(OWL + "AllDisjointProperties"):
+            self._separate(*group, kind=Kind.DISJOINT_PROPERTIES)
         inverses = graph.objects(OWL + "inverseOf")
         for end, kind, opposite in (
             ("domain", Kind.DOMAIN, Kind.RANGE),
@@ -99,13 +114,9 @@ class NamedAxioms:
         ):
             for name, filler in graph.pairs(RDFS + end):
                 inverted = is_blank(name) and name in inverses
-                self.pairs[opposite if inverted else kind].update(
+                self.pairs[opposite if inverted else kind].extend(
                     (inverses[name] if inverted else name, named) for named in self.above(filler)
                 )
-
-    def _groups(self, of: str) -> Iterable[Pair]:
-        for members in self._graph.groups(f"{OWL}AllDisjoint{of}"):
-            yield from combinations(members, 2)
 
 
 def _flatten(node: str, operands: dict[str, list[str]]) -> list[str]:

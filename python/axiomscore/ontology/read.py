@@ -76,6 +76,9 @@ class _Closure:
         self._known = {bare(name) for name in _BUILT_IN}
         self._waiting: list[tuple[str, Path | None]] = []
         self._note(graph, path)
+        if path is None:  # whoever built the graph may have merged its imports into it
+            headers = (node for node, name in graph.pairs(RDF + "type") if name == OWL + "Ontology")
+            self._known.update(map(bare, headers))
 
     def follow_imports(self, fetch: bool, ignore_missing: bool) -> None:
         local = LocalFiles()
@@ -133,6 +136,7 @@ def _not_found(iri: str, importer: Path | None) -> AxiomScoreError:
     return AxiomScoreError(
         f"cannot find the import <{iri}>. Put a copy beside the ontology, or map it in {CATALOG} "
         f'there with <uri name="{iri}" uri="FILE"/>, or download it with --fetch-imports, '
-        "or go on without it with --ignore-missing-imports",
+        "or go on without it with --ignore-missing-imports "
+        "(in Python, read_ontology has these options)",
         importer,
     )

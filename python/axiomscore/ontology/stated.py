@@ -8,7 +8,7 @@ from contextlib import suppress
 import pyoxigraph
 
 from axiomscore.axioms.kinds import Kind, Sort
-from axiomscore.axioms.namespaces import OWL, RDF
+from axiomscore.axioms.namespaces import OWL, RDF, RDFS
 from axiomscore.axioms.terms import (
     NOTHING,
     THING,
@@ -145,11 +145,12 @@ class _Expressions:
                 return _expression(op, data, role, self._term(filler, data, depth))
         if OWL + "hasSelf" in parts:
             return Expression(Op.SELF, (role,))
-        qualifier = parts.get(OWL + "onClass") or parts.get(OWL + "onDataRange")
+        qualifier = parts.get(OWL + "onClass", parts.get(OWL + "onDataRange", THING))
         for op, (plain, qualified) in CARDINALITIES.items():
             number = parts.get(plain) or parts.get(qualified)
             if isinstance(number, Literal) and re.fullmatch(r"\s*[0-9]{1,9}\s*", number.text):
-                fillers = [self._term(qualifier, data, depth)] if qualifier else []
+                is_plain = qualifier in (THING, RDFS + "Literal")
+                fillers = [] if is_plain else [self._term(qualifier, data, depth)]
                 return _expression(op, data, int(number.text), role, *fillers)
         raise _Malformed
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from itertools import count, pairwise
 
-from pyoxigraph import Quad, RdfFormat
+from pyoxigraph import Quad, RdfFormat, parse
 
 from axiomscore.axioms.manchester import is_data_range
 from axiomscore.axioms.namespaces import OWL, RDF, RDFS, USUAL_PREFIXES, XSD
@@ -12,7 +12,6 @@ from axiomscore.axioms.terms import Literal, Op
 from axiomscore.axioms.tokens import Node, Tree, xsd_literal
 from axiomscore.errors import AxiomScoreError
 from axiomscore.ontology.predicates import AXIOMS, CARDINALITIES, FILLERS, LISTS, UNREAD
-from axiomscore.ontology.syntaxes.rdf import parse_rdf
 
 _BATCH = 20_000
 _TYPE = RDF + "type"
@@ -66,9 +65,12 @@ class Mapper:
     def quads(self, at_end: bool = False) -> Iterator[Quad]:
         """The triples written so far, once there is a batch of them."""
         if len(self._lines) < _BATCH and not at_end:
-            return iter(())
+            return
         text, self._lines = "".join(self._lines).encode(errors="replace"), []
-        return parse_rdf(text, RdfFormat.TURTLE, self._base, {}, rename=False)
+        try:
+            yield from parse(text, RdfFormat.TURTLE, base_iri=self._base, lenient=True)
+        except (SyntaxError, MemoryError) as error:
+            raise AxiomScoreError(f"a name or a literal cannot be put into RDF: {error}") from error
 
     def inner(self) -> "Mapper":
         """For a document within this one."""

@@ -79,7 +79,7 @@ class _Stanza(NamedTuple):
         return [clause for clause in self.clauses if clause.tag == tag]
 
     def first(self, tag: str) -> str:
-        return next((clause.words()[0] for clause in self.clauses if clause.tag == tag), "")
+        return next((c.words()[0] for c in self.clauses if c.tag == tag and c.value), "")
 
     @property
     def is_annotation(self) -> bool:
@@ -174,6 +174,10 @@ class _Translator:
         subject = self._iri(stanza.first("id"))
         entity = "AnnotationProperty" if stanza.is_annotation else _ENTITIES[stanza.kind]
         yield Node("Declaration", [Node(entity, [subject])])
+        for clause in stanza.tagged("alt_id"):
+            merged = self._iri(clause.words()[0])
+            yield Node("Declaration", [Node(entity, [merged])])
+            yield Node("AnnotationAssertion", [f"<{OWL}deprecated>", merged, xsd_literal("true")])
         for tag, op in (("intersection_of", Op.AND), ("union_of", Op.OR)):
             if entity == "Class" and (clauses := stanza.tagged(tag)):
                 definition = Node(op, [self._class(clause) for clause in clauses])
@@ -245,7 +249,8 @@ class _Translator:
             return f"<{name}>"
         if not colon:
             return f"<{self._own}{name}>"
-        return f"<{self.spaces.get(space) or _ID_SPACES.get(space) or f'{OBO}{space}_'}{rest}>"
+        usual = f"{OBO}{space}_#" if "_" in rest else f"{OBO}{space}_"
+        return f"<{self.spaces.get(space) or _ID_SPACES.get(space, usual)}{rest}>"
 
 
 def _text(word: str) -> str:

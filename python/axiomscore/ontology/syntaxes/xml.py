@@ -6,6 +6,8 @@ libxml2 reads both first, since it knows entities and encodings and the RDF pars
 import os
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import deepcopy
 from typing import Any, BinaryIO
 
 from lxml import etree
@@ -49,26 +51,47 @@ def xml_batches(stream: BinaryIO) -> Iterator[Any]:
         tag=[_RDF_ROOT, _OWL_ROOT],
         resolve_entities="internal",
         huge_tree=True,  # the OWL API nests a list two elements deep for each item
+        recover=True,  # see _checked
         remove_comments=True,
         remove_pis=True,
     )
-    root = None
-    try:
-        while chunk := stream.read(_CHUNK):
+    root = shell = None
+    while chunk := stream.read(_CHUNK):
+        with _checked(parser):
             parser.feed(chunk)
-            for _, element in parser.read_events():
-                if element.getparent() is None and f"{{{RDF}}}about" not in element.attrib:
-                    root = element
-            if root is not None and len(root) > 1:
-                batch = root.makeelement(root.tag, root.attrib, root.nsmap)
-                batch.extend(root[:-1])
-                yield batch
-        yield parser.close()
+        for _, element in parser.read_events():
+            if element.getparent() is None and f"{{{RDF}}}about" not in element.attrib:
+                root, shell = element, _holding(element, [])
+        if root is not None and len(root) > 1:
+            yield _holding(shell, root[:-1])
+    with _checked(parser):
+        last = parser.close()
+    yield last
+
+
+@contextmanager
+def _checked(parser: Any) -> Iterator[None]:
+    """Fail on every error but a namespace that is no strict URI, as when it has an accent."""
+    failure = None
+    try:
+        yield
     except etree.XMLSyntaxError as error:
-        cause = re.sub(
-            r",? (?:line \d+, column|use XML_PARSE|see xml).*", "", error.msg, flags=re.DOTALL
-        )
-        raise AxiomScoreError(f"not valid XML: {cause}", line=error.lineno) from error
+        failure = error
+    for entry in parser.feed_error_log.filter_from_errors():
+        if entry.type != etree.ErrorTypes.WAR_NS_URI:
+            cause = re.sub(r",? (?:use XML_PARSE|see xml).*", "", entry.message.strip())
+            if "not defined" in cause and cause.startswith("Entity"):
+                cause += " in this file (external entities are never loaded)"
+            raise AxiomScoreError(f"not valid XML: {cause}", line=entry.line)
+    if failure:
+        raise AxiomScoreError(f"not valid XML: {failure.msg}", line=failure.lineno)
+
+
+def _holding(root: Any, children: list[Any]) -> Any:
+    """A copy of the root, with these children moved into it."""
+    copy = deepcopy(root)
+    copy[:] = children
+    return copy
 
 
 def _rdf_xml(batch: Any, base: str, scope: bytes) -> list[Quad]:
@@ -79,10 +102,9 @@ def _rdf_xml(batch: Any, base: str, scope: bytes) -> list[Quad]:
     except SyntaxError as error:
         # The RDF parser gives no line, so find the child that fails by itself.
         if len(batch) > 1:
+            shell = _holding(batch, [])
             for child in list(batch):
-                alone = batch.makeelement(batch.tag, batch.attrib, batch.nsmap)
-                alone.append(child)
-                _rdf_xml(alone, base, scope)
+                _rdf_xml(_holding(shell, [child]), base, scope)
         line = (batch[0] if len(batch) == 1 else batch).sourceline
         raise AxiomScoreError(f"not valid RDF/XML: {error.msg}", line=line) from error
 
