@@ -80,7 +80,12 @@ def exact_speed(name: str) -> tuple[object, ...]:
     # Each run starts with nothing computed.
     fresh = [load(name) for _ in range(3)]
     evidence = fresh[0]
-    ours = seconds(lambda: count_axioms(fresh.pop(), axioms)) / len(axioms)
+
+    def score() -> None:
+        normalise.cache_clear()
+        count_axioms(fresh.pop(), axioms)
+
+    ours = seconds(score) / len(axioms)
     counts, sparql = count_axioms(evidence, axioms), SparqlScorer(evidence.kb, SOURCES[name][1:])
     expected = zip(counts.support, counts.confirmations, counts.counterexamples, strict=True)
 

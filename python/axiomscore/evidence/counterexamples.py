@@ -27,32 +27,30 @@ def counterexamples(evidence: Evidence, pair: Pair, limit: int) -> list[Countere
     if pair.is_between_properties:
         found = (example for way in directions for example in _pairs(evidence, way))
     else:
-        ways = map(Pair.between_classes, directions)
+        ways = (Pair(*way.between_classes()) for way in directions)
         found = (example for way in ways for example in _individuals(evidence, way, limit))
     return list(islice(found, limit))
 
 
 def _individuals(evidence: Evidence, pair: Pair, limit: int) -> Iterator[Counterexample]:
-    extensions, types, classes = (
-        extensions_for(evidence, pair),
-        evidence.types,
-        evidence.signature.classes,
-    )
     kind, left, right = pair
+    extensions = extensions_for(evidence, left, right)
+    types, classes = evidence.types, evidence.signature.classes
+    in_left, in_right = extensions.members(left), extensions.members(right)
     if kind is Kind.DISJOINT:
-        mask = extensions.members(left) & extensions.members(right)
+        wrong = in_left & in_right
         convicting = np.zeros(len(classes), dtype=bool)
         if isinstance(right, str) and classes.ids.get(right, len(classes)) < len(evidence.sizes):
             convicting[evidence.kb.hierarchy.ancestors[:, [classes.ids[right]]].nonzero()[0]] = True
     else:
-        mask = extensions.members(left) & extensions.negated(right)
-        convicting = ~extensions.met_by(right)
+        wrong = in_left & extensions.negated(in_right)
+        convicting = ~extensions.met_by(in_right)
 
     def example(name: str, type_set: int) -> Counterexample:
         culprit = _culprit(types, type_set, convicting)
         return Counterexample(name, classes.iris[culprit] if culprit else right)
 
-    found = np.flatnonzero(mask)
+    found = np.flatnonzero(extensions.mask(wrong))
     if extensions is evidence.by_type_set:
         for type_set in found[np.argsort(-types.weights[found], kind="stable")].tolist():
             if type_set:

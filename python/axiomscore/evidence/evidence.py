@@ -104,12 +104,13 @@ class Evidence:
         return self._names[key]
 
     def extension(self, expression: Term) -> Mask:
-        """Which of `population.names` are members. The mask is shared: do not change it."""
-        return self.by_individual.members(normalise(expression))
+        """Which of `population.names` are members."""
+        return self.by_individual.mask(self.by_individual.members(normalise(expression)))
 
     def negation(self, expression: Term) -> Mask:
         """Which of `population.names` have a type that shares no individual with the expression."""
-        return self.by_individual.negated(normalise(expression))
+        extensions = self.by_individual
+        return extensions.mask(extensions.negated(extensions.members(normalise(expression))))
 
     def counts(self, kind: Kind, left: Ids, right: Ids, *, union: bool = False) -> Counts:
         """The counts of axioms between named terms, given as ids."""

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import combinations
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,14 +22,13 @@ class Pair(NamedTuple):
     left: Term
     right: Term
 
-    def between_classes(self) -> "Pair":
+    def between_classes(self) -> tuple[Kind, Term, Term]:
         """A class axiom, domain or range as a class axiom between normalised expressions."""
-        kind, left = self.kind, self.left
-        if kind is Kind.RANGE:
-            kind, left = Kind.DOMAIN, Expression(Op.INVERSE, (left,))
-        if kind is Kind.DOMAIN:
-            kind, left = Kind.SUBCLASS, Expression(Op.SOME, (left, THING))
-        return Pair(kind, normalise(left), normalise(self.right))
+        kind, left, right = self
+        if kind not in CLASS_KINDS:
+            predicate = Expression(Op.INVERSE, (left,)) if kind is Kind.RANGE else left
+            kind, left = Kind.SUBCLASS, Expression(Op.SOME, (predicate, THING))
+        return kind, normalise(left), normalise(right)
 
     @property
     def is_between_properties(self) -> bool:
@@ -43,7 +43,7 @@ def count_axioms(evidence: Evidence, axioms: Sequence[Axiom], *, union: bool = F
 def worst_pairs(
     evidence: Evidence, axioms: Sequence[Axiom], *, union: bool = False
 ) -> tuple[list[Pair], Counts]:
-    pairs = [Pair(axiom.kind, *operands) for axiom in axioms for operands in axiom.pairs()]
+    pairs = [Pair(kind, a, b) for kind, operands in axioms for a, b in combinations(operands, 2)]
     counts = count_pairs(evidence, pairs, union=union)
     if len(pairs) == len(axioms):
         return pairs, counts
@@ -63,10 +63,12 @@ def count_pairs(evidence: Evidence, pairs: Sequence[Pair], *, union: bool = Fals
         by_kind[pair.kind].append(index)
     parts, order = [evidence.counts(Kind.DISJOINT, *np.zeros((2, 0), dtype=np.int64))], []
     for kind, indices in by_kind.items():
+        left_ids: Any
+        right_ids: Any
         left_ids, right_ids = (evidence.signature.of(sort).ids for sort in kind.sorts)
         rows = np.array(indices)
-        left = np.array([left_ids.get(pairs[index].left, -1) for index in indices])  # type: ignore[arg-type]
-        right = np.array([right_ids.get(pairs[index].right, -1) for index in indices])  # type: ignore[arg-type]
+        left = np.array([left_ids.get(pairs[index].left, -1) for index in indices])
+        right = np.array([right_ids.get(pairs[index].right, -1) for index in indices])
         named = (left >= 0) & (right >= 0)
         if named.any():
             parts.append(evidence.counts(kind, left[named], right[named], union=union))
@@ -77,24 +79,25 @@ def count_pairs(evidence: Evidence, pairs: Sequence[Pair], *, union: bool = Fals
     return Counts.joined(parts)[np.argsort(order)]
 
 
-def extensions_for(evidence: Evidence, pair: Pair) -> TypeSetExtensions:
+def extensions_for(evidence: Evidence, left: Term, right: Term) -> TypeSetExtensions:
     """Type sets where they suffice: they are fewer, and need no relations."""
-    if follows_from_types(pair.left) and follows_from_types(pair.right):
+    if follows_from_types(left) and follows_from_types(right):
         return evidence.by_type_set
     return evidence.by_individual
 
 
 def _count_expressions(evidence: Evidence, pairs: list[Pair], union: bool) -> Counts:
-    rows = []
-    for pair in pairs:
-        kind, left, right = pair = pair.between_classes()
-        extensions = extensions_for(evidence, pair)
-        count, in_left, in_right = extensions.count, *map(extensions.members, (left, right))
-        refuting = 0 if kind is Kind.DISJOINT else count(in_left & extensions.negated(right))
-        if kind is Kind.EQUIVALENT:
-            refuting += count(in_right & extensions.negated(left))
-        rows.append((count(in_left), count(in_right), count(in_left & in_right), refuting))
-    return Counts.of(kind, *np.array(rows).T, union=union)
+    """For pairs of one kind."""
+    kind, figures = pairs[0].between_classes()[0], list[int]()
+    forward, backward = not kind.is_disjointness, kind.is_equivalence
+    for _, left, right in map(Pair.between_classes, pairs):
+        extensions = extensions_for(evidence, left, right)
+        in_left, in_right = extensions.members(left), extensions.members(right)
+        refuting = in_left & extensions.negated(in_right) if forward else 0
+        if backward:
+            refuting |= in_right & extensions.negated(in_left)
+        figures += map(extensions.count, (in_left, in_right, in_left & in_right, refuting))
+    return Counts.of(kind, *np.array(figures).reshape(-1, 4).T, union=union)
 
 
 def property_ids(evidence: Evidence, pair: Pair) -> tuple[int, int, bool]:

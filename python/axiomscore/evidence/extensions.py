@@ -1,15 +1,15 @@
-"""The members of class expressions, as masks."""
+"""The members of class expressions, as bitmaps."""
 
 import logging
-from collections.abc import Callable
-from functools import lru_cache
-from typing import Any
+import operator
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache, reduce
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from axiomscore.arrays import Ids, Mask, Sparse, incidence
-from axiomscore.axioms.namespaces import RDFS
-from axiomscore.axioms.terms import NOTHING, Expression, Op, Term
+from axiomscore.axioms.terms import NOTHING, Expression, Literal, Op, Term
 from axiomscore.axioms.vocabulary import Signature, Vocabulary
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.data_ranges import membership, value_of
@@ -18,8 +18,12 @@ from axiomscore.evidence.population import Population
 
 log = logging.getLogger(__name__)
 
-_CACHE_BYTES = 256 << 20
-_BOOLEAN = frozenset({Op.AND, Op.OR, Op.NOT})
+Bitmap: TypeAlias = int
+"""Bit n is member n. Python's integers combine and count faster than arrays, and can be keys."""
+
+_CACHE_BYTES = 128 << 20
+_JOINS = {Op.AND: operator.and_, Op.OR: operator.or_}
+_BOOLEAN = frozenset({*_JOINS, Op.NOT})
 
 # Whether an individual is a member, from its successors in the filler, all its successors, and n.
 _QUANTIFIERS: dict[Op, Callable[[Ids, Ids, int], Mask]] = {
@@ -44,10 +48,9 @@ def follows_from_types(term: Term) -> bool:
 
 
 def restriction(expression: Expression) -> tuple[int, Any, Any]:
-    """The cardinality (0 if there is none), the property and the filler of a restriction."""
-    args: list[Any] = list(expression.args)
-    n = args.pop(0) if isinstance(args[0], int) else 0
-    return n, args[0], args[1] if len(args) > 1 else RDFS + "Literal"
+    """The cardinality (0 if there is none), the property and the filler, once normalised."""
+    args: Any = expression.args
+    return args if type(args[0]) is int else (0, args[0], args[-1])  # type: ignore[no-any-return]
 
 
 def role(term: Any) -> tuple[str, bool]:
@@ -62,25 +65,31 @@ def id_in(vocabulary: Vocabulary, iri: Any, what: str) -> int:
 
 
 class TypeSetExtensions:
-    """Masks over the type sets, for normalised expressions that follow from types.
+    """Bitmaps over the type sets, for normalised expressions that follow from types.
 
-    `members` and `negated` remember their results, so a shared subexpression is computed once.
+    Results are remembered by expression, and the costly steps also by their operand's bitmap,
+    which many expressions have in common.
     """
 
     def __init__(self, signature: Signature, types: Extents, size: int) -> None:
         self._signature = signature
         self._types = types
         self._size = size
-        remembered = lru_cache(maxsize=max(16, _CACHE_BYTES // (size + 1000)))
-        self.members = remembered(self._members)
-        self.negated = remembered(self._negated)
+        self._remembered = lru_cache(maxsize=max(16, _CACHE_BYTES // (size // 4 + 1000)))
+        self.members = self._remembered(self._members)
+        self.negated = self._remembered(self._negated)
+        self.count: Callable[[Bitmap], int] = self._remembered(self._weight)
 
-    def count(self, mask: Mask) -> int:
-        return int(self._types.weights @ mask)
+    def mask(self, bitmap: Bitmap) -> Mask:
+        packed = np.frombuffer(bitmap.to_bytes((self._size + 7) // 8, "little"), dtype=np.uint8)
+        return np.unpackbits(packed, count=self._size, bitorder="little").view(bool)
 
-    def met_by(self, term: Term) -> Mask:
-        """Per type: whether it shares an individual with the expression."""
-        return self._types.met_by(self._to_sets(self.members(term)))
+    def met_by(self, bitmap: Bitmap) -> Mask:
+        """Per type: whether it has one of these members."""
+        return self._types.met_by(self._to_sets(self.mask(bitmap)))
+
+    def _weight(self, bitmap: Bitmap) -> int:
+        return int(self._types.weights @ self.mask(bitmap))
 
     def _from_sets(self, sets: Mask) -> Mask:
         return sets
@@ -88,36 +97,30 @@ class TypeSetExtensions:
     def _to_sets(self, mask: Mask) -> Mask:
         return mask
 
-    def _negated(self, term: Term) -> Mask:
-        return self._from_sets(self._types.apart_from(self.met_by(term)))
+    def _negated(self, bitmap: Bitmap) -> Bitmap:
+        return _packed(self._from_sets(self._types.apart_from(self.met_by(bitmap))))
 
-    def _members(self, term: Term) -> Mask:
-        if not isinstance(term, Expression):
+    def _members(self, term: Term) -> Bitmap:
+        if type(term) is not Expression:
             sets = np.zeros(len(self._types.weights), dtype=bool)
             if term != NOTHING:
                 sets[self._types.sets_of(id_in(self._signature.classes, term, "class"))] = True
-            return self._from_sets(sets)
-        if term.op is Op.NOT:
-            return self.negated(term.args[0])
-        mask = self.members(term.args[0])
-        for operand in term.args[1:]:
-            mask = (
-                mask & self.members(operand) if term.op is Op.AND else mask | self.members(operand)
-            )
-        return mask
+            return _packed(self._from_sets(sets))
+        if term.op in _JOINS:
+            return reduce(_JOINS[term.op], map(self.members, term.args))
+        return self.negated(self.members(term.args[0]))
 
 
 class Extensions(TypeSetExtensions):
-    """Masks over the individuals, for any normalised expression."""
+    """Bitmaps over the individuals, for any normalised expression."""
 
     def __init__(self, signature: Signature, types: Extents, population: Population) -> None:
         super().__init__(signature, types, len(population))
+        self.count = int.bit_count
         self._population = population
-        self._successors: dict[Term, _Successors] = {}
-        self._values: dict[str, _Successors] = {}
-
-    def count(self, mask: Mask) -> int:
-        return int(np.count_nonzero(mask))
+        self._successors = cache(lambda predicate: _Successors(self._relation(predicate)))
+        self._values = cache(self._distinct_values)
+        self._restricted = self._remembered(self._restrict)
 
     def _from_sets(self, sets: Mask) -> Mask:
         return sets.take(self._population.set_of)
@@ -127,38 +130,39 @@ class Extensions(TypeSetExtensions):
         sets[self._population.set_of.compress(mask)] = True
         return sets
 
-    def _members(self, term: Term) -> Mask:
-        if not isinstance(term, Expression) or term.op in _BOOLEAN:
+    def _members(self, term: Term) -> Bitmap:
+        if type(term) is not Expression or term.op in _BOOLEAN:
             return super()._members(term)
         op = term.op
-        if op is Op.ONE_OF:
-            ids = self._population.ids
-            for name in term.args:
-                if name not in ids:
-                    log.warning("the data has no individual <%s>", name)
-            return self._mask([ids[name] for name in map(str, term.args) if name in ids])
         n, predicate, filler = restriction(term)
-        if op is Op.SELF:
-            diagonal: Mask = self._relation(predicate).diagonal()
-            return diagonal
-        if op is Op.VALUE:
-            return self.members(Expression(Op.SOME, (predicate, Expression(Op.ONE_OF, (filler,)))))
-        if op is Op.DATA_VALUE:
-            values = Expression(Op.DATA_ONE_OF, (filler,))
-            return self.members(Expression(Op.DATA_SOME, (predicate, values)))
         if op in OBJECT_RESTRICTIONS:
-            if predicate not in self._successors:
-                self._successors[predicate] = _Successors(self._relation(predicate))
-            successors, inside = self._successors[predicate], self.members(filler)
-        else:
-            successors, inside = self._literals_in(predicate, filler)
-        passes = _QUANTIFIERS[op](successors.inside(inside), successors.totals, n)
-        return self._mask(successors.subjects[passes])
+            return self._restricted(op, n, predicate, self.members(filler))
+        if op is Op.ONE_OF:
+            return self._named(term.args)
+        if op is Op.VALUE:
+            return self._restricted(Op.SOME, n, predicate, self._named([filler]))
+        if op is Op.SELF:
+            return _packed(self._relation(predicate).diagonal())
+        if op is Op.DATA_VALUE:
+            op, filler = Op.DATA_SOME, Expression(Op.DATA_ONE_OF, (filler,))
+        successors, literals = self._values(predicate)
+        inside = np.fromiter(map(membership(filler), literals), bool)
+        return self._bitmap(successors.passing(op, n, inside))
 
-    def _mask(self, individuals: Ids | list[int]) -> Mask:
+    def _restrict(self, op: Op, n: int, predicate: Term, filler: Bitmap) -> Bitmap:
+        return self._bitmap(self._successors(predicate).passing(op, n, self.mask(filler)))
+
+    def _named(self, names: Sequence[Term]) -> Bitmap:
+        ids = self._population.ids
+        for name in names:
+            if name not in ids:
+                log.warning("the data has no individual <%s>", name)
+        return self._bitmap([ids[name] for name in map(str, names) if name in ids])
+
+    def _bitmap(self, individuals: Ids | list[int]) -> Bitmap:
         mask = np.zeros(self._size, dtype=bool)
         mask[individuals] = True
-        return mask
+        return _packed(mask)
 
     def _relation(self, predicate: Term) -> Sparse:
         iri, inverse = role(predicate)
@@ -166,16 +170,18 @@ class Extensions(TypeSetExtensions):
             id_in(self._signature.properties, iri, "object property"), inverse
         )
 
-    def _literals_in(self, predicate: str, data_range: Term) -> tuple["_Successors", Mask]:
+    def _distinct_values(self, predicate: str) -> tuple["_Successors", Sequence[Literal]]:
         id_in(self._signature.data_properties, predicate, "data property")
         matrix, literals = self._population.values(predicate)
-        if predicate not in self._values:
-            # Two spellings of one value are one successor.
-            first: dict[object, int] = {}
-            same = np.array([first.setdefault(value_of(x), n) for n, x in enumerate(literals)], int)
-            merged = matrix @ incidence(np.arange(len(same)), same, (len(same), len(same)))
-            self._values[predicate] = _Successors(merged)
-        return self._values[predicate], np.fromiter(map(membership(data_range), literals), bool)
+        # Two spellings of one value are one successor.
+        first: dict[object, int] = {}
+        same = np.array([first.setdefault(value_of(x), n) for n, x in enumerate(literals)], int)
+        merged = matrix @ incidence(np.arange(len(same)), same, (len(same), len(same)))
+        return _Successors(merged), literals
+
+
+def _packed(mask: Mask) -> Bitmap:
+    return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
 
 
 class _Successors:
@@ -183,11 +189,11 @@ class _Successors:
 
     def __init__(self, matrix: Sparse) -> None:
         totals = np.diff(matrix.indptr)
-        self.subjects = np.flatnonzero(totals)
-        self.totals = totals[self.subjects]
-        self._starts = matrix.indptr[self.subjects].astype(np.intp)
+        self._subjects = np.flatnonzero(totals)
+        self._totals = totals[self._subjects]
+        self._starts = matrix.indptr[self._subjects].astype(np.intp)
         self._targets = matrix.indices.astype(np.intp)
 
-    def inside(self, filler: Mask) -> Ids:
-        counts: Ids = np.add.reduceat(filler.take(self._targets), self._starts, dtype=np.intp)
-        return counts
+    def passing(self, op: Op, n: int, filler: Mask) -> Ids:
+        inside = np.add.reduceat(filler.take(self._targets), self._starts, dtype=np.intp)
+        return self._subjects[_QUANTIFIERS[op](inside, self._totals, n)]

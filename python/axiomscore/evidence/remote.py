@@ -19,7 +19,8 @@ _SIZES = f"""SELECT (MD5(STR(?t)) AS ?key) ?t (COUNT(DISTINCT ?x) AS ?n)
 def _by_individual(pattern: str) -> str:
     """Each ?x with its ?types, and a ?sum of their hashes: GROUP_CONCAT keeps no order."""
     return f"""{{
-        SELECT ?x (STR(SUM(?hash)) AS ?sum) (GROUP_CONCAT(STR(?t); SEPARATOR='>') AS ?types) WHERE {{
+        SELECT ?x (STR(SUM(?hash)) AS ?sum) (GROUP_CONCAT(STR(?t); SEPARATOR='>') AS ?types)
+        WHERE {{
             {{ SELECT DISTINCT ?x ?t WHERE {{ {pattern} }} }}
             BIND(<http://www.w3.org/2001/XMLSchema#integer>(
                 SUBSTR(REPLACE(SHA1(STR(?t)), '[a-f]', ''), 1, 15)) AS ?hash)
