@@ -21,13 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser, standings: Sequence[str]) -> 
     options.add_ontology(parser)
     options.add_data(parser)
     parser.add_argument("--decisions", metavar="FILE", help="leave out the findings decided here")
-    parser.add_argument(
-        "--base-iri",
-        action="append",
-        metavar="IRI",
-        help="keep to terms that begin so; may be repeated, and '' covers all "
-        "(default: the ontology's own namespace)",
-    )
+    add_base_iri(parser)
     parser.add_argument("--since", metavar="OLD", help="report only what is new since this version")
     parser.add_argument("--reasoner", choices=("elk", "hermit"), help="also check with a reasoner")
     parser.add_argument(
@@ -46,6 +40,16 @@ def add_arguments(parser: argparse.ArgumentParser, standings: Sequence[str]) -> 
     )
     parser.add_argument("--report", metavar="FILE.html", help="also write a page for a browser")
     options.add_output(parser)
+
+
+def add_base_iri(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--base-iri",
+        action="append",
+        metavar="IRI",
+        help="keep to terms that begin so; may be repeated, and '' covers all "
+        "(default: the ontology's own namespace)",
+    )
 
 
 def reviewer_from(args: argparse.Namespace) -> "Reviewer":

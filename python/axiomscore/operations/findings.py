@@ -90,9 +90,7 @@ class Reviewer:
 
         self.kb = read_ontology(ontology)
         self._names = Names(self.kb.signature, prefixes)
-        scope = Scope(self.kb, _several(base_iris or ()))
-        if base_iris and scope.is_empty:
-            raise AxiomScoreError(f"no term of the ontology begins with {' or '.join(scope.bases)}")
+        scope = scope_of(self.kb, base_iris)
         self.review = prepare(ontology, self.kb, scope)
         self._earlier = None
         if since is not None:
@@ -108,8 +106,8 @@ class Reviewer:
         """The axioms worth adding. `top` counts per class if any are named; 0 gives all."""
         if top is not None and top < 0:
             raise AxiomScoreError("the number of suggestions cannot be negative")
-        chosen = list(dict.fromkeys(map(Kind, _several(kinds)))) or DEFAULT_KINDS
-        iris = list(dict.fromkeys(map(self._names.resolve, _several(classes))))
+        chosen = list(dict.fromkeys(map(Kind, several(kinds)))) or DEFAULT_KINDS
+        iris = list(dict.fromkeys(map(self._names.resolve, several(classes))))
         known: Collection[Axiom] = ()
         if self._earlier is not None:
             ids = self._earlier.kb.classes.ids
@@ -213,5 +211,12 @@ def _decision(kb: KnowledgeBase, axiom: Axiom, verdict: Verdict, note: str) -> D
     return Decision(axiom, verdict, note or f"{axiom.kind}({labels})", audited and not branch)
 
 
-def _several(values: Iterable[str]) -> list[str]:
+def scope_of(kb: KnowledgeBase, base_iris: Sequence[str] | None) -> Scope:
+    scope = Scope(kb, several(base_iris or ()))
+    if base_iris and not any(mask.any() for mask in scope.own.values()):
+        raise AxiomScoreError(f"no term of the ontology begins with {' or '.join(scope.bases)}")
+    return scope
+
+
+def several(values: Iterable[str]) -> list[str]:
     return [values] if isinstance(values, str) else list(values)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from axiomscore.arrays import Ids, Mask
+from axiomscore.arrays import Ids
 from axiomscore.axioms.decisions import Decision
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Sort
 from axiomscore.evidence.evidence import Evidence
@@ -49,10 +49,14 @@ class Candidates:
     def without_data(self, kind: Kind, named: Ids | None, ranked: int) -> Iterator[Proposal]:
         """For the named classes, or for all in scope, as far as data cannot speak for them."""
         classes = np.flatnonzero(self._scope.own[Sort.CLASS]) if named is None else named
-        classes = classes[self._thin[classes]]
+        classes = classes[self.census.thin[classes]]
         if kind not in CLASS_KINDS or not len(classes):
             return
         proposals = list(self._schema.propose(kind, classes, ranked))
+        if kind is Kind.SUBCLASS:
+            # A defined class is placed by its definition: guess only when asked.
+            defined = self._theory.kb.defined if named is None else ()
+            proposals = [self._tempered(each) for each in proposals if each.left not in defined]
         if self._model is not None:
             proposals += predicted(self._theory.kb, self._model, kind, classes, ranked)
         if kind is not Kind.DISJOINT or not proposals:
@@ -79,7 +83,7 @@ class Candidates:
                     "parent, and not overlapping proves nothing. They only veto suggestions, which "
                     "rest on the schema."
                 )
-            elif thin := int((own & self._thin).sum()):
+            elif thin := int((own & self.census.thin).sum()):
                 yield (
                     f"{thin:,} of {own.sum():,} classes have fewer than {ENOUGH} individuals; "
                     "suggestions for those rest on the schema."
@@ -97,6 +101,15 @@ class Candidates:
             elif not len(evidence.population.used):
                 yield "No individuals are related, so no property axioms are suggested."
 
+    def _tempered(self, parent: Proposal) -> Proposal:
+        """Likeness alone does not move a class from its branch into an unrelated one."""
+        hierarchy = self.census.hierarchy
+        child, above = hierarchy.node[[parent.left, parent.right]]
+        if parent.question or hierarchy.node_depth[child] == 2 or self.census.are_kin(child, above):
+            return parent
+        reason = f"{parent.reason}, but the hierarchy has it in an unrelated branch"
+        return parent._replace(reason=reason, question=True)
+
     def _count(self, kind: Kind) -> Iterable[Proposal]:
         if kind is Kind.DISJOINT:
             return self._siblings.proposals()
@@ -108,11 +121,6 @@ class Candidates:
             return domains(kind, self.census, self._theory)
         properties = Census(self._evidence, Sort.PROPERTY, self._scope)
         return Siblings(properties).proposals() if kind.is_disjointness else inclusions(properties)
-
-    @cached_property
-    def _thin(self) -> Mask:
-        thin: Mask = (self._evidence.sizes < ENOUGH) | self.census.single_typed
-        return thin
 
     @cached_property
     def _schema(self) -> "SchemaProposer":

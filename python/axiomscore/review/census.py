@@ -50,6 +50,11 @@ class Census:
     def below(self, node: int) -> Ids:
         return row(self.hierarchy.node_descendants, node)
 
+    def are_kin(self, first: int, second: int) -> bool:
+        """Whether the nodes have a common ancestor other than the top."""
+        ancestors = self.hierarchy.node_ancestors
+        return len(np.intersect1d(row(ancestors, first), row(ancestors, second))) > 1
+
     def members_of(self, nodes: Ids) -> int:
         """How many members the nodes have between them."""
         return int(self.weights[np.unique(self._sets[nodes].indices)].sum())
@@ -61,6 +66,12 @@ class Census:
         longest = self.closed.multiply(lineage).max(axis=1).toarray().ravel()
         several: Mask = np.diff(self.closed.indptr) > longest
         return bool(self.weights[several].sum() <= _SINGLE_TYPED * self.sizes[0])
+
+    @cached_property
+    def thin(self) -> Mask:
+        """Per term: its members cannot show what it lacks."""
+        thin: Mask = (self.sizes < ENOUGH)[self.hierarchy.node] | self.single_typed
+        return thin
 
     @cached_property
     def clashing(self) -> int:
@@ -80,15 +91,13 @@ def with_counts(evidence: Evidence, kind: Kind, proposals: list[Proposal]) -> li
     left, right = np.array([(each.left, each.right) for each in proposals]).T
     counts = evidence.counts(kind, left, right)
     columns = counts.score.tolist(), counts.support.tolist(), counts.counterexamples.tolist()
-    return [
-        each._replace(
-            score=score,
-            support=support,
-            counterexamples=against,
-            question=each.question or (against > 0 and not kind.is_disjointness),
-        )
-        for each, score, support, against in zip(proposals, *columns, strict=True)
-    ]
+    scored = []
+    for each, score, support, against in zip(proposals, *columns, strict=True):
+        if against and not kind.is_disjointness:
+            reason = f"{each.reason}; {against:,} speak{'s' * (against == 1)} against it"
+            each = each._replace(reason=reason, confidence=each.confidence / 2, question=True)
+        scored.append(each._replace(score=score, support=support, counterexamples=against))
+    return scored
 
 
 def counted(

@@ -45,7 +45,7 @@ def inclusions(census: Census) -> Iterator[Proposal]:
         proposal = counted(below, term[child], term[parent], confidence, reason, doubtful)
         if not is_noisy(census) or _refines(census, child, parent):
             yield proposal
-        elif len(census.below(parent)) > 1 or not _related(census, child, parent):
+        elif len(census.below(parent)) > 1 or not census.are_kin(child, parent):
             # Not for a leaf close by: that is how a catch-all type from a faulty tool looks.
             doubt = f"{reason}, but the hierarchy has it elsewhere and they may be mistyped"
             yield proposal._replace(reason=doubt, question=True)
@@ -98,8 +98,3 @@ def _refines(census: Census, child: int, parent: int) -> bool:
     kin = row(census.hierarchy.node_parents, child)
     above = row(census.hierarchy.node_ancestors, parent)
     return not kin.any() or (len(census.below(parent)) > 1 and bool(np.isin(kin, above).any()))
-
-
-def _related(census: Census, first: int, second: int) -> bool:
-    ancestors = census.hierarchy.node_ancestors
-    return len(np.intersect1d(row(ancestors, first), row(ancestors, second))) > 1

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from copy import copy
 
+from scipy.sparse import vstack
+
 from axiomscore.arrays import Sparse, row
 from axiomscore.ontology.logic import Logic
 
@@ -32,18 +34,20 @@ class _Rows(dict[int, Nodes]):
 class Ledger:
     """Methods take term ids. Change only a `fork`, which is cheap to make.
 
-    `witnesses` is witness × node and closed upward, and begins with the nodes themselves. A
-    witness may not gain a node while it has one of that node's `rivals` (node × node).
+    `witnesses` is witness × node and closed upward, and begins with the nodes themselves.
+    `options` are further witnesses that veto only a disjointness. A witness may not gain a node
+    while it has one of that node's `rivals` (node × node).
     """
 
-    def __init__(self, logic: Logic, witnesses: Sparse, rivals: Sparse) -> None:
+    def __init__(self, logic: Logic, witnesses: Sparse, options: Sparse, rivals: Sparse) -> None:
         hierarchy = logic.hierarchy
         self._node: list[int] = hierarchy.node.tolist()
         self._nodes = hierarchy.nodes
         self._above = _Rows(hierarchy.node_ancestors)
         self._parents = _Rows(hierarchy.node_parents)
         self._apart = _Rows(logic.declared)
-        self._holders = _Rows(witnesses.T.tocsr())
+        self._holders = _Rows(vstack([witnesses, options]).T.tocsr())
+        self._certain = witnesses.shape[0]
         self._rivals = _Rows(rivals)
 
     def fork(self) -> "Ledger":
@@ -58,19 +62,26 @@ class Ledger:
     def disjoint(self, left: int, right: int) -> bool:
         return any(self._clashes(self._node[left], self._node[right]))
 
-    def add_parent(self, child: int, parent: int, *, may_cycle: bool = False) -> bool:
-        """Add the edge if that is safe, and say whether it was."""
-        if self.below(parent, child) and not (may_cycle or self.below(child, parent)):
-            return False
+    def add_parent(
+        self, child: int, parent: int, *, role: bool = False, likely: Nodes = frozenset()
+    ) -> bool:
+        """Add the edge if no witness clashes, and say whether it was added.
+
+        The `likely` witnesses may have the child although they do not show it.
+        """
         if self.disjoint(child, child) or self.disjoint(parent, parent):
             return False
         low, high = self._node[child], self._node[parent]
         gained, holders = self._above[high] - self._above[low], self._holders[low]
+        certain = {witness for witness in holders if witness < self._certain} | likely
         for node in gained:
             if opposed := self._apart[node] | self._rivals[node]:
-                gainers = holders - self._holders[node]
-                if any(not gainers.isdisjoint(self._holders[other]) for other in opposed):
-                    return False
+                gainers = certain - self._holders[node]
+                for other in opposed:
+                    # Merely having a property does not contradict a restriction on it.
+                    exposed = gainers - {low} if role and other == low else gainers
+                    if not exposed.isdisjoint(self._holders[other]):
+                        return False
         for node in gained:
             self._holders[node] |= holders
         for witness in holders:

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from axiomscore.arrays import no_pairs
-from axiomscore.axioms.decisions import DecisionsInput, named_pairs, read_decisions
+from axiomscore.axioms.decisions import DecisionsInput, Verdict, named_pairs, read_decisions
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Source
 from axiomscore.axioms.terms import NOTHING, THING, Axiom
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.evidence import Evidence
+from axiomscore.ontology.decided import Decided
 from axiomscore.ontology.reasoner import REASONERS, Classification, Reasoner
 from axiomscore.review.audit import unsatisfiable_classes, violated_axioms
 from axiomscore.review.candidates import Candidates
-from axiomscore.review.decided import Decided
 from axiomscore.review.finding import Finding, Findings, Standing
 from axiomscore.review.proposal import Proposal
 from axiomscore.review.safety import Safety
@@ -58,7 +58,12 @@ class Review:
                 "the ontology is inconsistent, so the reasoner can check nothing; run audit first"
             )
         decided, safety = Decided(self.kb, self._decisions), self._safety.fork()
-        accepted = [axiom for axiom in decided.accepted if safety.add(*axiom)]
+        accepted = [
+            (kind, left, right)
+            for kind in Kind
+            for left, right in decided.pairs(kind, Verdict.ACCEPT).tolist()
+            if not safety.entails(kind, left, right) and safety.add(kind, left, right)
+        ]
         proposals, left_out = [], 0
         for kind in kinds:
             found = list(self._proposals(kind, classes, top))
@@ -67,19 +72,16 @@ class Review:
             left_out += sum(settled)
             proposals += [each for each, done in zip(found, settled, strict=True) if not done]
 
-        def quota() -> Quota:
-            if not classes:
-                return Quota(top, lambda _: [None])
-            named = set(self.kb.hierarchy.node[classes].tolist())
-            return Quota(top, lambda each: sorted(named.intersection(self._subjects(each))))
+        named = set(self.kb.hierarchy.node[list(classes)].tolist())
+        quota = Quota(top, lambda each: named.intersection(self._subjects(each)) or [None])
 
         def is_new(each: Proposal) -> bool:
             return not known or self._axiom(*each[:3]) not in known
 
-        chosen = select(proposals, safety, quota(), is_new)
+        chosen = select(proposals, safety, quota, is_new)
         if self._reasoner:
             chosen = self._confirmed(self._reasoner, chosen, accepted)
-        room = quota()
+        room = quota.fresh()
         near = (each for each in proposals if each.kind is Kind.DISJOINT and each.counterexamples)
         blocked = [
             self._blocked(each)

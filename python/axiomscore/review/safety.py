@@ -2,13 +2,13 @@
 
 from copy import copy
 
-import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from axiomscore.arrays import Sparse, incidence
 from axiomscore.axioms.kinds import Kind, Sort
 from axiomscore.evidence.evidence import Evidence
+from axiomscore.review.definitions import Definitions
 from axiomscore.review.ledger import Ledger
+from axiomscore.review.rivals import find_rivals
 from axiomscore.review.theory import Theory
 from axiomscore.review.witnesses import Individuals, witnesses
 
@@ -26,15 +26,19 @@ class Safety:
     ) -> None:
         self._theory, self._reasoned = theory, reasoned
         nodes = theory.hierarchy.nodes
-        rivals = csr_array((nodes, nodes), dtype=bool) if reasoned else _rivals(theory)
-        self._classes = Ledger(theory.logic, witnesses(theory, individuals), rivals)
-        self._restricted = {each.role for each in theory.limits + theory.caps}
+        rivals = (
+            csr_array((nodes, nodes), dtype=bool) if reasoned else find_rivals(theory, evidence)
+        )
+        certain, options = witnesses(theory, individuals)
+        self._classes = Ledger(theory.logic, certain, options, rivals)
+        self._fitting = Definitions(theory, certain).fitting
+        self._restricted = {each.role for each in theory.limits + theory.caps + theory.bans}
 
         logic = theory.kb.property_logic
         pairs, nodes = logic.hierarchy.node_ancestors, logic.hierarchy.nodes
         if evidence.local:
             pairs = vstack([pairs, evidence.population.pairs.closed @ logic.hierarchy.members.T])
-        self._properties = Ledger(logic, pairs, csr_array((nodes, nodes), dtype=bool))
+        self._properties = Ledger(logic, pairs, pairs[:0], csr_array((nodes, nodes), dtype=bool))
 
     def fork(self) -> "Safety":
         forked = copy(self)
@@ -56,11 +60,11 @@ class Safety:
 
     def within_reach(self, kind: Kind, left: int, right: int) -> bool:
         """False for an axiom whose safety cannot be judged."""
+        theory = self._theory
         if self._reasoned or kind in (Kind.SUBCLASS, Kind.DOMAIN, Kind.RANGE):
             return True
         if kind.sorts[0] is Sort.CLASS:
-            return not (self._theory.inferable[left] or self._theory.inferable[right])
-        theory = self._theory
+            return not (theory.inferable[left] or theory.inferable[right])
         gaining = [(left, right), (right, left)][: 1 + kind.symmetric]
         return kind.is_disjointness or not any(
             self._restricted.intersection(theory.roles_above(theory.role(high, inverse)))
@@ -76,9 +80,12 @@ class Safety:
         ledger, edge = self._ledger(kind), self._edge(kind, left, right)
         if kind.is_disjointness:
             return ledger.add_disjoint(*edge)
-        if kind in (Kind.SUBCLASS, Kind.DOMAIN, Kind.RANGE):
-            # A class may well be both the domain of a property and restricted to have it.
-            return ledger.add_parent(*edge, may_cycle=kind is not Kind.SUBCLASS)
+        if kind in (Kind.DOMAIN, Kind.RANGE):
+            return ledger.add_parent(*edge, role=True)
+        if not kind.is_equivalence and ledger.below(right, left):
+            return False
+        if kind is Kind.SUBCLASS:
+            return ledger.add_parent(*edge, likely=self._fitting(left))
         trial = self.fork()
         if not all(trial._add_edge(kind, *way) for way in [edge, edge[::-1]][: 1 + kind.symmetric]):
             return False
@@ -86,11 +93,11 @@ class Safety:
         return True
 
     def _add_edge(self, kind: Kind, low: int, high: int) -> bool:
-        if not self._ledger(kind).add_parent(low, high, may_cycle=kind.is_equivalence):
+        if not self._ledger(kind).add_parent(low, high):
             return False
         role = self._theory.role
         return kind is Kind.EQUIVALENT or all(
-            self._classes.add_parent(role(low, inverse), role(high, inverse), may_cycle=True)
+            self._classes.add_parent(role(low, inverse), role(high, inverse), role=True)
             for inverse in (False, True)
         )
 
@@ -101,22 +108,3 @@ class Safety:
         if kind in (Kind.DOMAIN, Kind.RANGE):
             return self._theory.role(left, inverse=kind is Kind.RANGE), right
         return left, right
-
-
-def _rivals(theory: Theory) -> Sparse:
-    """Node × node: restrictions that might contradict each other in a member of both."""
-    limiting: dict[int, set[int]] = {}
-    for owner, role, _ in theory.limits + theory.caps:
-        # Under a functional property, any two successors that are called for must be one.
-        limiting.setdefault(role, set()).add(owner or role)
-    pairs = [(each.owner, each.role) for each in theory.limits + theory.caps if each.owner]
-    pairs += [
-        (need.owner, other)
-        for need in theory.needs
-        for role in theory.roles_above(need.role)
-        for other in limiting.get(role, ())
-    ]
-    pairs += theory.data_restrictions
-    pairs += [(owner, 0) for owner in theory.enumerated]
-    gained, held = theory.hierarchy.node[np.array(pairs, dtype=np.int64).reshape(-1, 2)].T
-    return incidence(gained, held, (theory.hierarchy.nodes,) * 2)

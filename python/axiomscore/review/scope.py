@@ -18,7 +18,6 @@ class Scope:
     """With no `base_iris`, they are told from the ontology's IRI. An empty one covers all."""
 
     def __init__(self, kb: KnowledgeBase, base_iris: Sequence[str]) -> None:
-        self._kb = kb
         self.bases = tuple(base_iris) or _own_namespace(kb)
         self.own: dict[Sort, Mask] = {}
         """Per term: it is in scope, not deprecated, and not the top."""
@@ -30,7 +29,6 @@ class Scope:
             self.usable[sort][0] = False
             inside = np.array([iri.startswith(self.bases) for iri in terms.iris])
             self.own[sort] = self.usable[sort] & inside
-        self.is_empty = not any(mask.any() for mask in self.own.values())
 
     def covers(self, kind: Kind, left: int, right: int) -> bool:
         """An own term may get a parent from elsewhere, but not a partner."""

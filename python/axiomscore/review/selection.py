@@ -1,7 +1,7 @@
 """From proposals to a ranked list that is new, minimal and safe as a whole."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable
 
 from axiomscore.axioms.kinds import Kind, Source
 from axiomscore.ontology.reasoner import Classification
@@ -14,9 +14,12 @@ _ORDER = {kind: place for place, kind in enumerate(Kind)}
 class Quota:
     """Up to `top` proposals for each key that they count towards; 0 for no limit."""
 
-    def __init__(self, top: int, keys: Callable[[Proposal], Sequence[Hashable]]) -> None:
+    def __init__(self, top: int, keys: Callable[[Proposal], Iterable[Hashable]]) -> None:
         self._top, self._keys = top, keys
         self._taken: Counter[Hashable] = Counter()
+
+    def fresh(self) -> "Quota":
+        return Quota(self._top, self._keys)
 
     def has_room(self, proposal: Proposal) -> bool:
         return not self._top or any(self._taken[key] < self._top for key in self._keys(proposal))
@@ -51,27 +54,25 @@ def select(
     best: dict[tuple[Kind, int, int], Proposal] = {}
     for each in sorted(proposals, key=rank):
         best.setdefault(each[:3], each)
-    ranked = best.values()
     added = [
         each
-        for each in ranked
-        if not each.question and not safety.entails(*each[:3]) and safety.add(*each[:3])
+        for axiom, each in best.items()
+        if not each.question and not safety.entails(*axiom) and safety.add(*axiom)
     ]
-    chosen = [
-        each
-        for each in added
-        if not safety.redundant(*each[:3]) and wanted(each) and quota.take(each)
-    ]
+    chosen = [each for each in added if not safety.redundant(*each[:3])]
 
-    firm = safety.fork()
-    asked = []
-    for each in ranked:
-        if each.question and quota.has_room(each):
-            known = firm if _is_guess(each) else safety
-            if not known.entails(*each[:3]) and safety.add(*each[:3]) and wanted(each):
-                quota.take(each)
+    firm, guesses, asked = safety.fork(), quota.fresh(), []
+    for axiom, each in best.items():
+        if each.question and _is_guess(each):
+            # Guesses that will not be shown must not stand in the way of those that will.
+            if guesses.has_room(each) and not firm.entails(*axiom) and safety.add(*axiom):
                 asked.append(each)
-    return chosen + [each for each in asked if _is_guess(each) or not safety.redundant(*each[:3])]
+                if wanted(each):
+                    guesses.take(each)
+        elif each.question and not safety.entails(*axiom) and safety.add(*axiom):
+            asked.append(each)
+    chosen += [each for each in asked if _is_guess(each) or not safety.redundant(*each[:3])]
+    return [each for each in chosen if wanted(each) and quota.take(each)]
 
 
 def _is_guess(proposal: Proposal) -> bool:

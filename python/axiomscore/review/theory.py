@@ -14,7 +14,7 @@ import numpy as np
 
 from axiomscore.arrays import Ids, Mask, row
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind
-from axiomscore.axioms.terms import Axiom, Expression, Op, Term
+from axiomscore.axioms.terms import THING, Axiom, Expression, Op, Term
 from axiomscore.ontology.hierarchy import Hierarchy
 from axiomscore.ontology.knowledge import KnowledgeBase
 from axiomscore.ontology.logic import Logic
@@ -28,6 +28,13 @@ class Restriction(NamedTuple):
     owner: int
     role: int
     filler: int
+
+
+def by_role(restrictions: list[Restriction]) -> dict[int, list[Restriction]]:
+    grouped: dict[int, list[Restriction]] = {}
+    for restriction in restrictions:
+        grouped.setdefault(restriction.role, []).append(restriction)
+    return grouped
 
 
 class Theory:
@@ -44,6 +51,8 @@ class Theory:
         """Each successor is in the filler."""
         self.caps: list[Restriction] = []
         """The number of successors is limited."""
+        self.bans: list[Restriction] = []
+        """A successor in the filler may be a contradiction."""
         self.choices: list[tuple[int, list[int]]] = []
         """Each member of the owner is in one of the terms."""
         self.enumerated: list[int] = []
@@ -53,8 +62,13 @@ class Theory:
         self.valued: dict[str, int] = {}
         """Data property -> that term."""
         self._terms: dict[Term, int] = {}
-        self._definitions: list[tuple[int, int]] = []
+        self.definitions: list[tuple[int, int]] = []
+        """(term, a term whose members are all in it)"""
         self._edges: list[tuple[int, int]] = []
+        self._opposites: dict[int, list[int]] = defaultdict(list)
+        for left, right in kb.pairs(Kind.DISJOINT).tolist():
+            self._opposites[left].append(right)
+            self._opposites[right].append(left)
         self._read_expressions()
 
         role_edges = self._role_edges()
@@ -100,7 +114,7 @@ class Theory:
         """Per class: a reasoner may find members of it that nothing here shows."""
         mask = np.zeros(self.size, dtype=bool)
         mask[list(self.kb.defined)] = True
-        for defined, definition in self._definitions:
+        for defined, definition in self.definitions:
             # Whatever meets the definition gains the parents that are not part of it.
             mask[np.setdiff1d(self.above(defined), self.above(definition), True)] = True
         return mask[: self.first_role]
@@ -109,7 +123,7 @@ class Theory:
         """A shortest climb from one of the terms to the goal."""
         came_from, waiting = dict.fromkeys(starts, -1), list(starts)
         for term in waiting:
-            for parent in self._parents[term]:
+            for parent in self.parents[term]:
                 if parent not in came_from:
                     came_from[parent] = term
                     waiting.append(parent)
@@ -136,7 +150,7 @@ class Theory:
         return None
 
     @cached_property
-    def _parents(self) -> dict[int, list[int]]:
+    def parents(self) -> dict[int, list[int]]:
         parents = defaultdict(list)
         for child, parent in self.edges.tolist():
             parents[child].append(parent)
@@ -188,7 +202,9 @@ class Theory:
         if isinstance(definition, Expression) and not (
             definition.op is Op.OR and all(isinstance(part, str) for part in definition.args)
         ):
-            self._definitions.append((self._term(defined), self._term(definition)))
+            self.definitions.append((self._term(defined), self._term(definition)))
+            for opposite in self._opposites.get(self._term(defined), ()):
+                self._forbid(opposite, definition)
 
     def _term(self, expression: Term) -> int:
         if not isinstance(expression, Expression):
@@ -259,13 +275,16 @@ class Theory:
         if op is Op.SELF:
             self._edges.append((owner, self.inverse(role)))
 
-    def _forbid(self, owner: int, expression: Term) -> None:
-        """Note the roles that a negated expression limits."""
-        if isinstance(expression, Expression) and expression.op is not Op.ONE_OF:
-            for part in expression.args:
-                if (role := self._role(part)) is not None and not (
-                    isinstance(part, Expression) and part.op is not Op.INVERSE
-                ):
-                    self.limits.append(Restriction(owner, role, 0))
-                else:
-                    self._forbid(owner, part)
+    def _forbid(self, owner: int, expression: Term, negated: bool = False) -> None:
+        """Note the successors that could put a member of the owner into the expression."""
+        if not isinstance(expression, Expression):
+            return
+        op, args = expression
+        if op in (Op.AND, Op.OR, Op.NOT):
+            for part in args:
+                self._forbid(owner, part, negated or op is Op.NOT)
+        elif op is not Op.ONE_OF and op not in _DATA:
+            plain = op is Op.SOME and not negated and isinstance(args[-1], str)
+            filler = args[-1] if plain else THING
+            if (role := self._role(args[op in _COUNTED])) is not None:
+                self.bans.append(Restriction(owner, role, self._term(filler)))

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, vstack
 from axiomscore.arrays import Ids, Sparse, incidence, row
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.extents import distinct_rows
-from axiomscore.review.theory import Restriction, Theory
+from axiomscore.review.theory import Restriction, Theory, by_role
 
 Seed = frozenset[int]
 _HOPS = 2
@@ -54,12 +54,12 @@ class Individuals:
         theory, population = self._theory, self._evidence.population
         closed = terms @ theory.hierarchy.ancestors
         passed = csr_array(terms.shape, dtype=bool)
-        for role, limits in _by_role(theory.limits).items():
+        for role, limits in by_role(theory.limits).items():
             owners, _, fillers = np.array(limits).T
             gives = incidence(owners, fillers, (theory.size, theory.size))
             relation = population.relation(*theory.property_of(role))
             passed += relation.T @ (closed @ gives) if relation.nnz else 0
-        for role, caps in _by_role(theory.caps).items():
+        for role, caps in by_role(theory.caps).items():
             relation = population.relation(*theory.property_of(role))
             several = np.flatnonzero(np.diff(relation.indptr) > 1)
             capped = closed[several][:, [cap.owner for cap in caps]]
@@ -69,18 +69,21 @@ class Individuals:
         return passed
 
 
-def witnesses(theory: Theory, individuals: Individuals) -> Sparse:
-    """Witness × node, closed upward. The first witnesses are the nodes themselves, in order."""
+def witnesses(theory: Theory, individuals: Individuals) -> tuple[Sparse, Sparse]:
+    """Two witness × node tables, closed upward: what has to exist, and one way a union may go.
+
+    The first begins with the nodes themselves, in order.
+    """
     hierarchy = theory.hierarchy
     direct = vstack([hierarchy.members, individuals.witnesses()]).tocsr()
     direct = vstack([direct, _matrix(_successors(theory, direct), theory.size)]).tocsr()
-    direct = vstack([direct, _matrix(_branches(theory, direct), theory.size)]).tocsr()
-    return direct @ hierarchy.members.T @ hierarchy.node_ancestors
+    closure = hierarchy.node_ancestors[hierarchy.node]
+    return direct @ closure, _matrix(_branches(theory, direct), theory.size) @ closure
 
 
 def _successors(theory: Theory, contexts: Sparse) -> Iterator[Seed]:
     """What each successor that a restriction calls for has to be."""
-    limits, caps = _by_role(theory.limits), _by_role(theory.caps)
+    limits, caps = by_role(theory.limits), by_role(theory.caps)
     bound: dict[int, list[tuple[Restriction, list[int]]]] = defaultdict(list)
     above = {role: theory.roles_above(role) for role in {need.role for need in theory.needs}}
     for need in theory.needs:
@@ -121,13 +124,6 @@ def _branches(theory: Theory, contexts: Sparse) -> Iterator[Seed]:
             left, right = np.repeat(list(seed), len(options)), np.tile(options, len(seed))
             barred = logic.disjoint(left, right).reshape(len(seed), -1).any(axis=0)
             yield from (seed | {option} for option in np.array(options)[~barred].tolist())
-
-
-def _by_role(restrictions: list[Restriction]) -> dict[int, list[Restriction]]:
-    grouped: dict[int, list[Restriction]] = {}
-    for restriction in restrictions:
-        grouped.setdefault(restriction.role, []).append(restriction)
-    return grouped
 
 
 def _matrix(seeds: Iterable[Seed], size: int) -> Sparse:

@@ -1,0 +1,60 @@
+"""Restrictions that might contradict each other in one individual: only a reasoner can tell."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from axiomscore.arrays import Ids, Mask, Sparse, incidence
+from axiomscore.evidence.evidence import Evidence
+from axiomscore.review.theory import Restriction, Theory, by_role
+
+
+def find_rivals(theory: Theory, evidence: Evidence) -> Sparse:
+    """Node × node: nothing may gain the first while it has the second."""
+    hierarchy = theory.hierarchy
+    used = set(evidence.population.used.tolist()) if evidence.local else set()
+    pairs = [
+        (owner, role)
+        for owner, role, _ in theory.limits + theory.caps + theory.bans
+        if owner and theory.property_of(role)[0] in used
+    ]
+    pairs += theory.data_restrictions
+    pairs += [(owner, 0) for owner in theory.enumerated]
+    for owner, options in theory.choices:
+        nodes, bars = np.unique(
+            theory.logic.excluded[hierarchy.node[options]].indices, return_counts=True
+        )
+        pairs += [(owner, other) for other in hierarchy.representative[nodes[bars == len(options)]]]
+    tables = [np.array(pairs, dtype=np.int64).reshape(-1, 2)]
+    for restriction, owners in _threats(theory):
+        # Under a functional property, any two successors that are called for must be one.
+        held = np.column_stack(
+            [owners, np.full(len(owners), restriction.owner or restriction.role)]
+        )
+        tables += [held, held[:, ::-1]] if restriction.owner else [held]
+    gained, rival = hierarchy.node[np.concatenate(tables)].T
+    return incidence(gained, rival, (hierarchy.nodes, hierarchy.nodes))
+
+
+def _threats(theory: Theory) -> Iterator[tuple[Restriction, Ids]]:
+    """Each restriction on successors, with the terms that call for one which it may not allow."""
+    needed: dict[int, list[Restriction]] = defaultdict(list)
+    for role, needs in by_role(theory.needs).items():
+        for above in theory.roles_above(role):
+            needed[above] += needs
+    tables = {role: np.array(needs).T for role, needs in needed.items()}
+
+    def within(restrictions: list[Restriction]) -> Iterator[tuple[Restriction, Ids, Mask]]:
+        for each in restrictions:
+            if each.role in tables:
+                owners, _, fillers = tables[each.role]
+                yield (
+                    each,
+                    owners,
+                    theory.hierarchy.below(fillers, np.full_like(fillers, each.filler)),
+                )
+
+    yield from ((each, owners[~inside]) for each, owners, inside in within(theory.limits))
+    yield from ((each, owners[inside]) for each, owners, inside in within(theory.bans))
+    yield from ((each, owners) for each, owners, _ in within(theory.caps))
