@@ -8,6 +8,7 @@ from axiomscore.cli import options
 
 if TYPE_CHECKING:
     from axiomscore.axioms.terms import Axiom
+    from axiomscore.evidence.evidence import Evidence
     from axiomscore.prediction.model import Model
 
 log = logging.getLogger(__name__)
@@ -34,22 +35,37 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     from axiomscore.cli.output import write_table
+    from axiomscore.ontology.candidates import read_candidates
+    from axiomscore.operations.score import evidence_for
     from axiomscore.prediction.model import load
 
     model = load(args.model, prefixes=options.prefixes_from(args))
+    rows = result_rows(
+        model,
+        read_candidates(args.axioms),
+        "<stdin>" if args.axioms == "-" else args.axioms,
+        evidence=evidence_for(model, args.data) if args.data else None,
+        keep_going=args.keep_going,
+        explain=args.explain,
+    )
     columns = (*COLUMNS, "explanation") if args.explain else COLUMNS
-    write_table(args, columns, _rows(model, args), model.signature)
+    write_table(args, columns, rows, model.signature)
 
 
-def _rows(model: "Model", args: argparse.Namespace) -> Iterator[tuple[Any, ...]]:
+def result_rows(
+    model: "Model",
+    candidates: Iterator[tuple[int, str]],
+    file: str,
+    *,
+    evidence: "Evidence | None" = None,
+    keep_going: bool = False,
+    explain: bool = False,
+) -> Iterator[tuple[Any, ...]]:
     from axiomscore.axioms.kinds import Source
-    from axiomscore.ontology.candidates import read_candidates
     from axiomscore.ontology.entailment import Status
-    from axiomscore.operations.score import evidence_for, score_batch
+    from axiomscore.operations.score import score_batch
 
-    evidence = evidence_for(model, args.data) if args.data else None
     statuses = [str(status) for status in Status]
-    candidates = read_candidates(args.axioms)
     while chunk := list(islice(candidates, _BATCH)):
         lines, texts = zip(*chunk, strict=True)
         batch = model.reader.read(texts)
@@ -57,14 +73,14 @@ def _rows(model: "Model", args: argparse.Namespace) -> Iterator[tuple[Any, ...]]
         axioms: list[Any] = model.reader.axioms(batch)
         logic = [statuses[code] for code in result.logic.tolist()]
         for row, error in sorted(result.errors.items()):
-            placed = error.at("<stdin>" if args.axioms == "-" else args.axioms, lines[row])
-            if not args.keep_going:
+            placed = error.at(file, lines[row])
+            if not keep_going:
                 raise placed
             log.warning("%s", placed)
             axioms[row], logic[row] = axioms[row] or texts[row], ""
         figures = (column.tolist() for column in (result.score, result.low, result.high))
         columns = [axioms, *figures, logic, result.source.tolist()]
-        if args.explain:
+        if explain:
             predicted = zip(axioms, result.source == Source.PREDICTED, strict=True)
             columns.append([_explanation(model, axiom) if yes else "" for axiom, yes in predicted])
         yield from zip(*columns, strict=True)

@@ -1,6 +1,5 @@
 """Training a model from given scores, from individuals, or from the schema alone."""
 
-import logging
 from collections.abc import Mapping
 
 from axiomscore.axioms.decisions import DecisionsInput
@@ -9,18 +8,17 @@ from axiomscore.axioms.kinds import Kind
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.read import DataInput, load_evidence
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.decided import Decided
 from axiomscore.ontology.read import OntologyInput, read_ontology
-from axiomscore.operations.labels import computed_labels, read_labels
+from axiomscore.operations.labels import computed_labels, read_labels, with_decisions
 from axiomscore.prediction.archive import Archive, pack
+from axiomscore.prediction.expressions.fit import fit_expression_predictor
 from axiomscore.prediction.methods import check_method
 from axiomscore.prediction.model import Model
-from axiomscore.prediction.pairs import Labels
 from axiomscore.prediction.part import Part
+from axiomscore.prediction.schema import fit_schema
 from axiomscore.prediction.training import fit_part
 from axiomscore.progress import track
-
-log = logging.getLogger(__name__)
 
 
 def train(
@@ -36,16 +34,26 @@ def train(
     """Train one predictor for each axiom type that there is something to learn from.
 
     Without `scores`, the labels are exact scores over the individuals of the ontology and of
-    `data`; where there are none, the model learns from the schema and the `decisions`. With
-    `scores`, that is done for the other types only if `data` or `decisions` is given.
+    `data`; where there are none, the model learns from the schema. With `scores`,
+    that is done for the other types only if `data` is given. A curator's `decisions` count in
+    either case.
     """
     check_method(method)
     original = read_ontology(ontology)
     kb, given = read_labels(original, scores, prefixes=prefixes) if scores else (original, {})
-    parts = _fit_each(kb, given, "given", method, seed)
-    if not given or _is_given(data) or decisions is not None:
-        kinds = [kind for kind in Kind if kind not in given]
-        parts |= _self_taught(load_evidence(kb, data), kinds, decisions, method, seed)
+    evidence = load_evidence(kb, data) if not given or _is_given(data) else None
+    others = [kind for kind in Kind if kind not in given] if evidence else []
+    labels = given | (computed_labels(evidence, others, seed) if evidence else {})
+    decided = Decided(kb, decisions := read_decisions(decisions))
+    parts: dict[str, Part] = {}
+    for kind in track(labels, "Training"):
+        source = "given" if kind in given else "computed"
+        examples = with_decisions(labels[kind], kind, decided)
+        parts[kind] = fit_part(kb, kind, examples, source, method, seed)
+    if evidence:
+        _add_schema(parts, evidence, others, decisions, seed)
+        if expressions := fit_expression_predictor(kb, evidence, seed):
+            parts[EXPRESSIONS] = expressions
     if not parts:
         raise AxiomScoreError(
             "too little to learn from: too few classes have individuals, and the hierarchy is too "
@@ -69,18 +77,18 @@ def _is_given(data: DataInput) -> bool:
     return not isinstance(data, list | tuple) or bool(data)
 
 
-def _fit_each(
-    kb: KnowledgeBase, labels: Mapping[Kind, Labels], source: str, method: str, seed: int
-) -> dict[str, Part]:
-    return {
-        kind: fit_part(kb, kind, labels[kind], source, method, seed)
-        for kind in track(labels, "Training")
-    }
-
-
-def _self_taught(
-    evidence: Evidence, kinds: list[Kind], decisions: DecisionsInput, method: str, seed: int
-) -> dict[str, Part]:
-    kb = evidence.kb
-    parts = _fit_each(kb, computed_labels(evidence, kinds, seed), "computed", method, seed)
-    return parts
+def _add_schema(
+    parts: dict[str, Part],
+    evidence: Evidence,
+    kinds: list[Kind],
+    decisions: DecisionsInput,
+    seed: int,
+) -> None:
+    """Let the schema speak for the types, and the classes, that the data says nothing about."""
+    near = near_individuals(evidence.kb.hierarchy, evidence.sizes > 0)
+    wanted = [kind for kind in CLASS_KINDS if kind in kinds and not (kind in parts and near.all())]
+    if not wanted:
+        return
+    for kind, part in fit_schema(evidence.kb, decisions=decisions, seed=seed).items():
+        if kind in wanted:
+            parts[kind] = with_schema_elsewhere(parts[kind], part, near) if kind in parts else part

@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -33,6 +34,14 @@ _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
     *(ValueError, LookupError, TypeError, AttributeError),
 )
+
+
+def is_archive(path: Path) -> bool:
+    """Whether a file is meant as a model, whole or not."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as stream:
+        return path.suffix == ".axs" or stream.read(len(MAGIC)) == MAGIC
 
 
 def pack(kb: "KnowledgeBase", parts: Mapping[str, Part], facts: Mapping[str, Any]) -> bytes:
@@ -76,7 +85,7 @@ def pack(kb: "KnowledgeBase", parts: Mapping[str, Part], facts: Mapping[str, Any
     }
     texts = {"manifest.json": json.dumps(manifest, indent=2), "terms.json": json.dumps(terms)}
     with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
-        for name, content in {**texts, **members}.items():
+        for name, content in [*((n, text.encode()) for n, text in texts.items()), *members.items()]:
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
     return stream.getvalue()
 
@@ -136,7 +145,7 @@ class Archive:
             return np.lib.format.read_array(io.BytesIO(self._read(f"{name}.npy")))
 
     def ids(self, name: str, below: int | list[int]) -> NDArray[np.int64]:
-        """An array that must hold integers from 0 to `below` - 1; a list gives one for each column."""
+        """Integers from 0 to `below` - 1; a list gives a bound for each column."""
         array = self.array(name)
         with self.reading():
             shaped = array.dtype.kind == "i" and array.ndim == np.ndim(below) + 1

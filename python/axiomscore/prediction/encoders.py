@@ -19,6 +19,10 @@ MAX_AXIOMS = 12_000
 MAX_TABLE_CELLS = 100_000_000
 
 
+class TooLarge(AxiomScoreError):
+    pass
+
+
 class AxiomEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Turns (n, 2) pairs of ids into (n, m) similarities to the m axioms seen in `fit`.
 
@@ -78,7 +82,7 @@ def refuse_too_large(ontology: KnowledgeBase, kind: Kind, pairs: Any) -> None:
         reason = f"{cells:,} concept similarities (the limit is {MAX_TABLE_CELLS:,})"
     else:
         return
-    raise AxiomScoreError(
+    raise TooLarge(
         f"the paper's methods would exhaust memory on these {kind} axioms: they need {reason}; "
         "use --method auto"
     )

@@ -75,12 +75,15 @@ class Graph:
         )
         return Value(self, name)
 
-    def ids(self, name: str, table: Ids) -> Value:
-        """Declare an input of int64 term ids and return `table[ids]`. Any other id fails."""
+    def checked(self, name: str, size: int) -> Value:
+        """Declare an input of int64 ids, such that any but 0..size-1 fails in a table that long."""
         ids = self.input(name, np.int64)
         # Gather would count a negative id from the end, so send it past the end instead.
-        checked = self.op("Where", ids.op("Less", 0), len(table), ids)
-        return self.constant(table).take(checked)
+        return self.op("Where", ids.op("Less", 0), size, ids)
+
+    def ids(self, name: str, table: Ids) -> Value:
+        """Declare a `checked` input and return `table[ids]`."""
+        return self.constant(table).take(self.checked(name, len(table)))
 
     def constant(self, value: Operand) -> Value:
         if isinstance(value, Value):

@@ -24,6 +24,7 @@ def regressor(method: str, ontology: "KnowledgeBase", kind: str, seed: int = 0) 
     """
     from sklearn.dummy import DummyRegressor
 
+    from axiomscore.prediction.auto.regressor import AutoRegressor
     from axiomscore.prediction.baselines import RuleRegressor
     from axiomscore.prediction.paper import PaperRegressor
 
@@ -31,7 +32,7 @@ def regressor(method: str, ontology: "KnowledgeBase", kind: str, seed: int = 0) 
         return DummyRegressor()
     if method == "rule":
         return RuleRegressor(ontology, Kind(kind))
+    if method == "auto":
+        return AutoRegressor(ontology, Kind(kind), seed=seed)
     check_method(method)
-    return PaperRegressor(
-        ontology, Kind(kind), method=method.replace("auto", "paper-rf"), seed=seed
-    )
+    return PaperRegressor(ontology, Kind(kind), method=method, seed=seed)

@@ -105,4 +105,5 @@ def _support_vector_nodes(vectors: Value, kernel: _RbfKernel, svr: SVR) -> Value
     products = x @ vectors.graph.constant(support.T).cast(np.float64)
     norms = (x * x).sum().reshape(-1, 1) + np.square(support, dtype=float).sum(axis=1)
     similarity = ((norms - products - products) * np.float64(-kernel.gamma_)).op("Exp")
-    return (similarity @ weights + svr.intercept_).cast()
+    score: Value = similarity @ weights + svr.intercept_
+    return score.cast()

@@ -1,0 +1,39 @@
+import argparse
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from axiomscore.cli import options
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("ontology", metavar="MODEL|ONTOLOGY", help="the file to describe")
+    options.add_imports(parser)
+    options.add_output(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from axiomscore.axioms.vocabulary import Signature
+    from axiomscore.cli.output import write_table
+    from axiomscore.operations.info import describe_model
+    from axiomscore.prediction.archive import is_archive
+    from axiomscore.prediction.model import load
+
+    if is_archive(Path(args.ontology)):
+        facts = describe_model(load(args.ontology))
+    else:
+        from axiomscore.ontology.describe import describe
+
+        facts = describe(options.ontology_from(args))
+    write_table(args, ("fact", "value"), _rows(facts), Signature())
+
+
+def _rows(facts: Mapping[str, Any], group: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in facts.items():
+        name = group + key if group else key.replace("_", " ")
+        if isinstance(value, Mapping):
+            yield from _rows(value, f"{name}: ")
+        elif isinstance(value, list):
+            yield from ((name, item) for item in value)
+        elif value is not None:
+            yield name, str(value)

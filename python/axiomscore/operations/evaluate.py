@@ -1,0 +1,79 @@
+"""How well a method predicts held-out scores, beside the baselines."""
+
+import logging
+from collections.abc import Mapping, Sequence
+
+from axiomscore.axioms.files import PathLike
+from axiomscore.axioms.kinds import CLASS_KINDS, Kind
+from axiomscore.errors import AxiomScoreError
+from axiomscore.evidence.read import DataInput, load_evidence
+from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.read import OntologyInput, read_ontology
+from axiomscore.operations.labels import computed_labels, read_labels
+from axiomscore.prediction.encoders import TooLarge
+from axiomscore.prediction.evaluation import Evaluation, assign_folds, cross_validate
+from axiomscore.prediction.methods import BASELINES, check_method
+from axiomscore.prediction.pairs import Labels
+from axiomscore.prediction.plots import Plot
+
+log = logging.getLogger(__name__)
+
+_CURVE = (0.05, 0.15, 0.4)
+
+
+def evaluate(
+    ontology: OntologyInput,
+    scores: PathLike | None = None,
+    *,
+    data: DataInput = (),
+    method: str = "auto",
+    split: str = "pair",
+    baselines: Sequence[str] = BASELINES,
+    plot: PathLike | None = None,
+    seed: int = 0,
+    prefixes: Mapping[str, str] | None = None,
+) -> list[Evaluation]:
+    """Five-fold cross-validation of each type: the method first, then each baseline.
+
+    Without `scores`, the class axioms that `train` would score from the individuals are used.
+    """
+    check_method(method)
+    picture = None if plot is None else Plot(plot)
+    if scores is None:
+        kb = read_ontology(ontology)
+        labels = computed_labels(load_evidence(kb, data), CLASS_KINDS, seed)
+    else:
+        kb, labels = read_labels(ontology, scores, prefixes=prefixes)
+    if not labels:
+        raise AxiomScoreError(
+            "nothing to evaluate on: supply scored axioms (--scores) or more individuals (--data)"
+        )
+    methods = list(dict.fromkeys([method, *baselines]))
+    shares = (*_CURVE, 1.0) if picture else (1.0,)
+    curves = [
+        {share: _compare(kb, kind, scored, methods, split, seed, share) for share in shares}
+        for kind, scored in labels.items()
+    ]
+    if picture:
+        picture.draw(curves)
+    return [result for curve in curves for result in curve[1.0]]
+
+
+def _compare(
+    kb: KnowledgeBase,
+    kind: Kind,
+    labels: Labels,
+    methods: list[str],
+    split: str,
+    seed: int,
+    share: float,
+) -> list[Evaluation]:
+    fold, results = assign_folds(labels.pairs, split, seed), []
+    for method in methods:
+        try:
+            results.append(cross_validate(kb, kind, labels, method, fold, seed, share))
+        except TooLarge as error:
+            if not results:
+                raise
+            log.info("left out %s: %s", method, error)
+    return results

@@ -1,0 +1,134 @@
+"""What the trees see: the ridge's prediction, and a profile of each side."""
+
+import numpy as np
+
+from axiomscore.arrays import Floats, Ids, Mask
+from axiomscore.axioms.kinds import Kind
+from axiomscore.prediction.auto.lookup import ABOVE, BELOW, CASES, DISJOINT, SAME, UNRELATED
+from axiomscore.prediction.auto.ridge import Ridge
+from axiomscore.prediction.auto.traits import Traits
+from axiomscore.prediction.graph import Value
+from axiomscore.prediction.pairs import folds
+
+FOLDS = 10
+UNSCORED = [1, 17]
+"""The features that say that the left term, and the right one, has no scored axiom."""
+_PENALTIES = (0.15, 0.6, 2.4, 10.0, 40.0)
+_RANK = 22
+_PRIOR = 0.2  # axioms' worth of weight on the case's mean, in a node's own mean
+
+
+class Features:
+    """Fits the ridge, and describes each training axiom as if it had been held out.
+
+    An axiom is described once without its fold of pairs, and once without the fold of each of its
+    two terms. So the trees learn how far to trust the ridge, also for a term that nobody scored.
+    """
+
+    def __init__(
+        self,
+        traits: tuple[Traits, Traits],
+        kind: Kind,
+        rows: Ids,
+        scores: Floats,
+        groups: Ids,
+        seed: int,
+    ) -> None:
+        self._traits, self._symmetric, self._scores = traits, kind.symmetric, scores
+        self._nodes, self._cases = rows // CASES, rows[0] % CASES
+        self.pair_fold = folds(groups, FOLDS, seed)
+        self.term_folds = folds(self._nodes.ravel(), FOLDS, seed).reshape(2, -1)
+        fold = np.arange(FOLDS)
+        by_pair = self.pair_fold[:, None] != fold
+        by_term = (self.term_folds[:, :, None] != fold).all(axis=0)
+        self._known = np.column_stack([by_pair, by_term, np.ones(len(scores), dtype=bool)])
+        self._ridge = Ridge(traits, kind.symmetric, self._nodes, self._cases, scores)
+        self.penalty = self._best_penalty(by_pair)
+        self._held_out = self._ridge.fit(self._known, self.penalty)
+
+    def held_out(self) -> tuple[Floats, Ids, Ids]:
+        """Features, and for each row its axiom and the subset that omitted it."""
+        subsets, axioms = np.nonzero(~self._known.T)
+        blocks = []
+        for subset in np.unique(subsets):
+            chosen = axioms[subsets == subset]
+            left, right = self._nodes[:, chosen]
+            place = np.arange(len(chosen)), self._cases[chosen]
+            profiles = [table[place] for table in self._profiles(subset, (left, right))]
+            blocks.append(np.column_stack([self._held_out[chosen, subset], *profiles]))
+        return np.concatenate(blocks, dtype=np.float32), axioms, subsets
+
+    def add_to(self, left: Value, right: Value) -> tuple[Value, Value]:
+        """The ridge's prediction (a column) and all features, from the two sides' rows."""
+        everything = np.arange(len(self._traits[0].shape)), np.arange(len(self._traits[1].shape))
+        own_left, own_right = (e[:, :, None] for e in self._ridge.effects(-1, everything))
+        lefts, rights = self._ridge.factors(-1, _RANK)
+        own_left = own_left + self._ridge.means[:, -1:]
+        vectors = (
+            np.dstack([lefts, own_left, np.ones_like(own_left)]),
+            np.dstack([rights, np.ones_like(own_right), own_right]),
+        )
+
+        def looked_up(tables: tuple[Floats, ...]) -> list[Value]:
+            # Half precision halves the file; ONNX Runtime widens it once, on loading.
+            stored = (table.reshape(-1, table.shape[2]).astype(np.float16) for table in tables)
+            pairs = zip(stored, (left, right), strict=True)
+            return [row.graph.constant(table).cast().take(row) for table, row in pairs]
+
+        first, second = looked_up(vectors)
+        ridge = (first * second) @ np.ones((_RANK + 2, 1), dtype=np.float32)
+        return ridge, ridge.op("Concat", *looked_up(self._profiles(-1, everything)), axis=1)
+
+    def _best_penalty(self, known: Mask) -> float:
+        # On many axioms a few folds tell as much as all.
+        known = known[:, : max(2, 10_000 // len(known))]
+        best, least = _PENALTIES[0], np.inf
+        for penalty in _PENALTIES:
+            errors = (self._ridge.fit(known, penalty) - self._scores[:, None])[~known]
+            if (error := np.square(errors).sum()) > 0.99 * least:
+                break
+            best, least = penalty, error
+        return best
+
+    def _profiles(self, subset: int, nodes: tuple[Ids, Ids]) -> tuple[Floats, ...]:
+        """For each side, nodes × cases × features."""
+        known, means = self._known[:, subset], self._ridge.means[:, subset]
+        tables = []
+        for side, effects in enumerate(self._ridge.effects(subset, nodes)):
+            ends, cases, scores = self._nodes[side], self._cases, self._scores
+            counted = known
+            if self._symmetric:
+                ends, cases, scores = (
+                    np.append(ends, self._nodes[1 - side]),
+                    np.tile(cases, 2),
+                    np.tile(scores, 2),
+                )
+                counted = np.append(known, known & (self._cases >= DISJOINT))
+            deviations = (scores - means[cases])[counted]
+            record = _record(nodes[side], ends[counted], cases[counted], deviations)
+            count, mean, spread, least, greatest = record
+            total = count.sum(axis=1)
+            shape = self._traits[side].shape[nodes[side]]
+            whole = [total == 0, np.log1p(total), *shape.T, *effects.T[[ABOVE, BELOW, UNRELATED]]]
+            columns = [column[:, None] for column in whole] + [np.log1p(count), effects, mean]
+            columns += [spread, mean - effects, least - effects, greatest - effects]
+            if side:
+                columns += [
+                    np.isin(range(CASES), group)
+                    for group in ([SAME, BELOW], [SAME, ABOVE], DISJOINT)
+                ]
+            tables.append(np.stack(np.broadcast_arrays(*columns), axis=2, dtype=np.float32))
+        return tuple(tables)
+
+
+def _record(wanted: Ids, nodes: Ids, cases: Ids, deviations: Floats) -> list[Floats]:
+    """Count, mean, spread, least and greatest of the deviations; each wanted nodes × cases."""
+    distinct, place = np.unique(np.append(wanted, nodes), return_inverse=True)
+    cells, size = place[len(wanted) :] * CASES + cases, len(distinct) * CASES
+    count = np.bincount(cells, minlength=size)
+    mean, square = (np.bincount(cells, deviations**p, size) / (count + _PRIOR) for p in (1, 2))
+    least, greatest = np.where(count > 0, [[np.inf], [-np.inf]], 0.0)
+    np.minimum.at(least, cells, deviations)
+    np.maximum.at(greatest, cells, deviations)
+    figures = count, mean, np.sqrt(np.maximum(square - mean**2, 0)), least, greatest
+    return [figure.reshape(-1, CASES)[place[: len(wanted)]] for figure in figures]
