@@ -11,6 +11,7 @@ from axiomscore.arrays import Floats, Ids
 from axiomscore.axioms.decisions import DecisionsInput
 from axiomscore.axioms.kinds import Kind, Source
 from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.prediction.schema.fit import stored_network
 from axiomscore.prediction.schema.parents import ParentRanker, learn_parents
 from axiomscore.prediction.schema.schema import Schema, TooLittle
 from axiomscore.prediction.schema.siblings import Siblings
@@ -20,9 +21,12 @@ from axiomscore.review.proposal import Proposal
 if TYPE_CHECKING:
     from axiomscore.prediction.model import Model
 
-SURE = {Kind.SUBCLASS: 0.9, Kind.DISJOINT: 0.7}
+SURE = {Kind.SUBCLASS: 0.95, Kind.DISJOINT: 0.7}
 """A less plausible proposal is only a question."""
-WORTH_ASKING = 0.5
+WORTH_ASKING = {Kind.SUBCLASS: 0.75, Kind.DISJOINT: 0.5}
+"""A less plausible one is shown only for a class that was asked about."""
+SURE_EDGES = 2000
+"""A network that learned from fewer edges is too sure of itself, so it only asks questions."""
 QUESTION_GROUP = 12
 """With nothing to learn from, a larger group of siblings is too much to ask about."""
 
@@ -54,6 +58,9 @@ class SchemaProposer:
 
     @cached_property
     def _ranker(self) -> ParentRanker | None:
+        part = self._model.part(Kind.SUBCLASS) if self._model else None
+        if part and part.facts["source"] == Source.SCHEMA:
+            return ParentRanker(self._schema, stored_network(part))
         try:
             return ParentRanker(self._schema, learn_parents(self._schema, self._seed)[0])
         except TooLittle as reason:
@@ -85,15 +92,15 @@ class SchemaProposer:
             return
         schema, terms = self._schema, self._terms(classes)
         asked = np.unique(schema.node[classes])
-        for nodes, parents, chances in self._ranker.rank(
-            asked[schema.live[asked]], 2 * ranked or 1
-        ):
-            rows, columns = np.nonzero(chances > (0 if ranked else WORTH_ASKING))
-            found = nodes[rows], parents[rows, columns], chances[rows, columns]
-            for node, parent, chance in zip(*(each.tolist() for each in found), strict=True):
+        top, floor = (2 * ranked, 0.0) if ranked else (1, WORTH_ASKING[Kind.SUBCLASS])
+        for nodes, parents, chances in self._ranker.rank(asked[schema.live[asked]], top, floor):
+            for row, column in np.argwhere(chances):
+                node, parent, chance = nodes[row], parents[row, column], chances[row, column]
+                ends = terms[node], schema.spokesman[parent]
                 reason = parent_reason(schema, node, parent)
-                yield _proposal(
-                    Kind.SUBCLASS, terms[node], schema.spokesman[parent], chance, reason
+                proposal = _proposal(Kind.SUBCLASS, *ends, float(chance), reason)
+                yield proposal._replace(
+                    question=proposal.question or len(schema.edges) < SURE_EDGES
                 )
 
     def _disjointness(self, classes: Ids, ranked: int) -> Iterator[Proposal]:
@@ -103,7 +110,9 @@ class SchemaProposer:
         asked[schema.node[classes]] = True
         pairs = pairs[asked[siblings.left[pairs]] | asked[siblings.right[pairs]]]
         if not ranked:
-            pairs = pairs[~(chances[pairs] < WORTH_ASKING) & ~siblings.defined[pairs]]
+            pairs = pairs[
+                ~(chances[pairs] < WORTH_ASKING[Kind.DISJOINT]) & ~siblings.defined[pairs]
+            ]
         for pair, reason in zip(pairs.tolist(), sibling_reasons(siblings, pairs), strict=True):
             left, right = sorted((terms[siblings.left[pair]], terms[siblings.right[pair]]))
             parent = siblings.parent[pair]

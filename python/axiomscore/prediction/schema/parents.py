@@ -24,7 +24,8 @@ _MAX_ROUNDS = 16
 _PASSES = 8
 _RATE = 4e-3
 _BATCH = 128
-_NEGLIGIBLE = 1e-4
+_ROOT_DISCOUNT = 0.8
+"""In training nearly every class without a parent has lost one. A real root is often meant."""
 
 
 class ParentRanker:
@@ -39,13 +40,13 @@ class ParentRanker:
     def clues(self) -> Clues:
         return Clues(self.schema, self.schema.edges)
 
-    def rank(self, nodes: Ids, top: int) -> Iterator[tuple[Ids, Ids, Floats]]:
-        """Batches of (nodes, their best parents, the chances), best first. 0 marks a gap."""
+    def rank(self, nodes: Ids, top: int, floor: float) -> Iterator[tuple[Ids, Ids, Floats]]:
+        """Batches of (nodes, their best parents, the chances), best first; 0 if not over floor."""
         for batch in track(batches(nodes), "Ranking parents"):
             lists = self.clues.shortlists(batch)
             chances = self.network.chances(lists.features, lists.open)
-            wanted = chances >= _NEGLIGIBLE
-            chances *= self.possible(batch, lists.parents, wanted)
+            chances[lengths(self.clues.parents)[batch] == 0] *= _ROOT_DISCOUNT
+            chances *= self.possible(batch, lists.parents, chances > floor)
             best = np.argsort(-chances, kind="stable")[:, :top]
             yield (
                 batch,

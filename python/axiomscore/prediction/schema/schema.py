@@ -1,16 +1,16 @@
 """An ontology as the learners see it: the nodes of its hierarchy, and their words."""
 
-from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from axiomscore.arrays import Ids, Mask, Sparse, incidence
-from axiomscore.axioms.decisions import DecisionsInput, Verdict, read_decisions
+from axiomscore.axioms.decisions import DecisionsInput, Verdict
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind
 from axiomscore.axioms.vocabulary import local_name
 from axiomscore.errors import AxiomScoreError
+from axiomscore.ontology.decided import Decided
 from axiomscore.ontology.knowledge import KnowledgeBase
 from axiomscore.prediction.schema.words import Words
 
@@ -23,15 +23,11 @@ class Schema:
     """An ontology with the accepted axioms added. Equivalent classes are one node."""
 
     def __init__(self, kb: KnowledgeBase, decisions: DecisionsInput = None) -> None:
-        self._decided: dict[tuple[Kind, Verdict], list[list[int]]] = defaultdict(list)
-        for axiom, verdict, _, audit in read_decisions(decisions):
-            pair = [kb.classes.ids.get(str(iri), -1) for iri in axiom.operands]
-            if not audit and axiom.kind in CLASS_KINDS and min(pair) >= 0:
-                self._decided[axiom.kind, verdict].append(pair)
+        self._decided = Decided(kb, decisions)
         accepted = {
             kind: np.unique(np.vstack([kb.pairs(kind), pairs]), axis=0)
-            for (kind, verdict), pairs in self._decided.items()
-            if verdict is Verdict.ACCEPT
+            for kind in CLASS_KINDS
+            if len(pairs := self._decided.pairs(kind, Verdict.ACCEPT))
         }
         self.kb = kb = replace(kb, asserted={**kb.asserted, **accepted}) if accepted else kb
         self.node = kb.hierarchy.node
@@ -53,8 +49,7 @@ class Schema:
 
     def decided(self, kind: Kind, *verdicts: Verdict) -> Sparse:
         """Node × node: the pairs with one of these verdicts, both ways round if symmetric."""
-        pairs = [pair for verdict in verdicts for pair in self._decided[kind, verdict]]
-        left, right = self.node[np.array(pairs, dtype=np.int64).reshape(-1, 2)].T
+        left, right = self.node[self._decided.pairs(kind, *verdicts)].T
         matrix = incidence(left, right, (self.size, self.size))
         return (matrix + matrix.T).tocsr() if kind.symmetric else matrix
 

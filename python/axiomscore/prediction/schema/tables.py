@@ -17,6 +17,7 @@ from axiomscore.prediction.schema.parents import ParentRanker
 from axiomscore.prediction.schema.siblings import Siblings
 
 PARENTS = 32
+NEGLIGIBLE = 1e-4
 MAX_INHERITED = 3_000_000
 _INDIRECT = 0.99
 """What follows from a plausible axiom is as plausible, but ranks just after it."""
@@ -31,7 +32,7 @@ def subclass_graph(ranker: ParentRanker) -> bytes:
         max_product(from_rows(parents, chances * schema.live[nodes, None], schema.size), follows)
         .maximum(above[nodes])
         .astype(np.float32)
-        for nodes, parents, chances in ranker.rank(np.arange(schema.size), PARENTS)
+        for nodes, parents, chances in ranker.rank(np.arange(schema.size), PARENTS, NEGLIGIBLE)
     ]
     graph = Graph()
     left, right = (graph.ids(side, schema.node.astype(np.int32)) for side in ("left", "right"))
