@@ -48,6 +48,8 @@ _WANTED = {
 
 def parse_axiom(text: str, names: Names) -> Axiom:
     tokens = Tokens(text)
+    if tokens.next == END:
+        raise AxiomScoreError("the axiom is empty, or a part of it is")
     if tokens.next.isalpha() and tokens.peek() == "(" and _is_axiom_head(tokens.next):
         kind = kind_of(tokens.next) or Kind(tokens.next)
         operands = functional_node(tokens, tokens.take()).args

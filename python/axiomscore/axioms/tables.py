@@ -150,6 +150,8 @@ def _record(line: int, cells: dict[str, str]) -> Record:
 
 
 def _axiom_text(keyword: str, left: str, right: str) -> str:
+    if not (keyword and left and right):
+        return ""
     operands = [_operand(left), _operand(right)]
     if kind_of(keyword) is None or (kind_of(keyword) == keyword and _are_names(operands)):
         return f"{keyword}({' '.join(operands)})"

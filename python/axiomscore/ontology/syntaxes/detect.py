@@ -52,7 +52,7 @@ def syntax_of(source: Input) -> Syntax:
         raise AxiomScoreError("a web page, not an ontology; download the raw file")
     if syntax := _declared_syntax(source):
         return syntax
-    if source.suffix == ".obo":
+    if source.suffix == ".obo" and source.head.strip():
         return Syntax.OBO
     if "\0" in source.head[:100]:
         raise AxiomScoreError(NOT_UTF8)
