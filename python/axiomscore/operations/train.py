@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from axiomscore.axioms.decisions import DecisionsInput
+from axiomscore.axioms.decisions import DecisionsInput, read_decisions
 from axiomscore.axioms.files import PathLike
-from axiomscore.axioms.kinds import Kind
+from axiomscore.axioms.kinds import CLASS_KINDS, Kind
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.read import DataInput, load_evidence
@@ -14,10 +14,10 @@ from axiomscore.operations.labels import computed_labels, read_labels, with_deci
 from axiomscore.prediction.archive import Archive, pack
 from axiomscore.prediction.expressions.fit import fit_expression_predictor
 from axiomscore.prediction.methods import check_method
-from axiomscore.prediction.model import Model
+from axiomscore.prediction.model import EXPRESSIONS, Model
 from axiomscore.prediction.part import Part
 from axiomscore.prediction.schema import fit_schema
-from axiomscore.prediction.training import fit_part
+from axiomscore.prediction.training import fit_part, near_individuals, with_schema_elsewhere
 from axiomscore.progress import track
 
 
