@@ -36,6 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from axiomscore.axioms.decisions import named_pairs
     from axiomscore.axioms.names import Names
     from axiomscore.axioms.parse import parse_axiom
     from axiomscore.ontology.candidates import read_candidates
@@ -59,6 +60,10 @@ def run(args: argparse.Namespace) -> None:
             axioms["accept"].append(parse_axiom(text, names))
         except AxiomScoreError as error:
             raise error.at(args.accept_from, line) from None
+    # Refuse a class expression before anything is written.
+    axioms = {
+        v: [pair for each in some for pair in named_pairs(each)] for v, some in axioms.items()
+    }
     for verdict, chosen in axioms.items():
         if chosen:
             decide(kb, args.decisions, chosen, None if verdict == "forget" else verdict, args.note)

@@ -96,13 +96,17 @@ class Reasoner:
             self._session.interrupt()
 
 
+def jar_path() -> Path:
+    return Path(os.environ.get(_JAR_SETTING, _BUILT_JAR))
+
+
 @cache
 def _session_class() -> Any:
     try:
         import jpype
     except ImportError:
         raise AxiomScoreError("a reasoner needs the jvm extra: pip install '.[jvm]'") from None
-    jar = Path(os.environ.get(_JAR_SETTING, _BUILT_JAR))
+    jar = jar_path()
     if not jar.is_file():
         raise AxiomScoreError(
             f"the reasoner jar is not at {jar}; build it with "

@@ -11,9 +11,9 @@ from axiomscore.axioms.decisions import Decision
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Sort
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.review.census import ENOUGH, Census, with_counts
-from axiomscore.review.domains import domains
 from axiomscore.review.from_model import predicted
 from axiomscore.review.inclusions import inclusions, is_noisy
+from axiomscore.review.properties import disjoint_properties, domains
 from axiomscore.review.proposal import Proposal
 from axiomscore.review.scope import Scope
 from axiomscore.review.siblings import Siblings
@@ -90,8 +90,8 @@ class Candidates:
                 )
             if is_noisy(census):
                 yield (
-                    f"{census.clashing:,} individuals break a declared disjointness (see audit), "
-                    "so their types are not trusted to move a class to another branch."
+                    f"{census.clashing.sum():,} individuals break a declared disjointness "
+                    "(see audit), so their types are not trusted to move a class elsewhere."
                 )
             if "_schema" in self.__dict__:
                 yield from self._schema.notes
@@ -119,8 +119,9 @@ class Candidates:
             return ()
         if kind in (Kind.DOMAIN, Kind.RANGE):
             return domains(kind, self.census, self._theory)
-        properties = Census(self._evidence, Sort.PROPERTY, self._scope)
-        return Siblings(properties).proposals() if kind.is_disjointness else inclusions(properties)
+        if kind.is_disjointness:
+            return disjoint_properties(self._evidence)
+        return inclusions(Census(self._evidence, Sort.PROPERTY, self._scope))
 
     @cached_property
     def _schema(self) -> "SchemaProposer":

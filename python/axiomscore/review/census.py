@@ -74,10 +74,11 @@ class Census:
         return thin
 
     @cached_property
-    def clashing(self) -> int:
-        """How many members have two terms that are declared disjoint."""
+    def clashing(self) -> Ids:
+        """The size of each set of members that has two terms declared disjoint."""
         clashes = (self.closed @ self.logic.declared).multiply(self.closed)
-        return int(self.weights[np.diff(clashes.indptr) > 0].sum())
+        sizes: Ids = self.weights[(np.diff(clashes.indptr) > 0) & (self.weights > 0)]
+        return sizes
 
     @cached_property
     def _sets(self) -> Sparse:

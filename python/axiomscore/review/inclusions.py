@@ -19,8 +19,8 @@ _KINDS = {
 
 
 def is_noisy(census: Census) -> bool:
-    """The data breaks the ontology's own disjointness too often for its types to be trusted."""
-    return bool(census.clashing >= max(ENOUGH, _NOISY * census.sizes[0]))
+    """The data breaks the ontology's own disjointness often, and in many ways."""
+    return len(census.clashing) >= ENOUGH and census.clashing.sum() >= _NOISY * census.sizes[0]
 
 
 def inclusions(census: Census) -> Iterator[Proposal]:

@@ -9,7 +9,7 @@ from axiomscore.evidence.evidence import Evidence
 from axiomscore.review.definitions import Definitions
 from axiomscore.review.ledger import Ledger
 from axiomscore.review.rivals import find_rivals
-from axiomscore.review.theory import Theory
+from axiomscore.review.theory import Theory, by_role
 from axiomscore.review.witnesses import Individuals, witnesses
 
 _Edge = tuple[int, int]
@@ -24,7 +24,7 @@ class Safety:
     def __init__(
         self, theory: Theory, evidence: Evidence, individuals: Individuals, reasoned: bool
     ) -> None:
-        self._theory, self._reasoned = theory, reasoned
+        self._theory, self._evidence, self._reasoned = theory, evidence, reasoned
         nodes = theory.hierarchy.nodes
         rivals = (
             csr_array((nodes, nodes), dtype=bool) if reasoned else find_rivals(theory, evidence)
@@ -66,12 +66,22 @@ class Safety:
         if kind.sorts[0] is Sort.CLASS:
             return not (theory.inferable[left] or theory.inferable[right])
         gaining = [(left, right), (right, left)][: 1 + kind.symmetric]
-        return kind.is_disjointness or not any(
-            self._restricted.intersection(theory.roles_above(theory.role(high, inverse)))
-            - set(theory.roles_above(theory.role(low, inverse)))
-            for low, high in gaining
+        return kind.is_disjointness or not any(self._is_exposed(*edge) for edge in gaining)
+
+    def _is_exposed(self, low: int, high: int) -> bool:
+        """Whether a new parent's restrictions would reach uses of a property that are untested."""
+        if not self._evidence.local:
+            return True
+        theory, shared = self._theory, self._evidence.population.pairs.overlaps
+        roles = {theory.role(low), theory.role(low, inverse=True)}
+        needed = any(roles.intersection(theory.roles_above(role)) for role in by_role(theory.needs))
+        gained = {
+            above
             for inverse in (False, True)
-        )
+            for above in theory.roles_above(theory.role(high, inverse))
+            if above not in theory.roles_above(theory.role(low, inverse))
+        }
+        return bool(gained & self._restricted) and (needed or shared[low, high] < shared[low, low])
 
     def add(self, kind: Kind, left: int, right: int) -> bool:
         """Add the axiom if that is safe, and say whether it was."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from axiomscore.arrays import Floats, Ids, Mask, row
-from axiomscore.axioms.kinds import Kind, Sort
+from axiomscore.axioms.kinds import Kind
 from axiomscore.review.census import CONFIRMED, ENOUGH, Census, counted
 from axiomscore.review.proposal import Proposal
 
@@ -31,13 +31,25 @@ class _Branch(NamedTuple):
     smaller: Ids
     by_chance: Floats
     """The overlap if the two were independent within the parent."""
+    declared: Mask
 
     @property
-    def overlapping(self) -> float:
-        """The share of the children that overlap a sibling by more than strays."""
+    def are_kinds(self) -> bool:
+        """The ontology declares most of the children disjoint."""
+        return bool(2 * self.declared.sum() >= len(self.declared))
+
+    @property
+    def mixed(self) -> Mask:
+        """Per pair: it overlaps by more than strays."""
+        mixed: Mask = (self.shared > np.maximum(1, STRAYS * self.smaller)) & ~self.declared
+        return mixed
+
+    @property
+    def are_roles(self) -> bool:
+        """Many of the children overlap a sibling. Under the top, that is only noise."""
         ends = np.array([self.left, self.right])
-        mixed = ends[:, self.shared > np.maximum(1, STRAYS * self.smaller)]
-        return len(np.unique(mixed)) / len(np.unique(ends))
+        overlapping = len(np.unique(ends[:, self.mixed])) / len(np.unique(ends))
+        return bool(self.parent) and overlapping >= _ROLES
 
 
 class Siblings:
@@ -47,55 +59,73 @@ class Siblings:
     def are_roles(self, left: Ids, right: Ids) -> Mask:
         """Whether both terms lie under one whose children often overlap, as a person's roles do."""
         hierarchy = self._census.hierarchy
-        above = hierarchy.node_ancestors[:, self._role_parents]
-        both = above[hierarchy.node[left]].multiply(above[hierarchy.node[right]])
-        roles: Mask = np.diff(both.indptr) > 0
-        return roles
+
+        def deepest(branches: list[_Branch]) -> Ids:
+            parents = [0, *(branch.parent for branch in branches)]
+            above = hierarchy.node_ancestors[:, parents]
+            both = above[hierarchy.node[left]].multiply(above[hierarchy.node[right]])
+            depths: Ids = both.multiply(hierarchy.node_depth[parents]).max(axis=1).toarray().ravel()
+            return depths
+
+        # A division into declared kinds further down overrules it.
+        return deepest(self._roles) > deepest([each for each in self._branches if each.are_kinds])
 
     def proposals(self) -> Iterator[Proposal]:
         """Those with a few counterexamples too."""
         census, branches = self._census, self._branches
         if census.single_typed or not branches:
             return
-        term, sizes = census.term, census.sizes
+        term = census.term
         usual = sum(b.shared.sum() for b in branches) / sum(b.by_chance.sum() for b in branches)
         for branch in branches:
-            parent, left, right, shared, smaller, by_chance = branch
+            _, left, right, shared, smaller, by_chance, declared = branch
             # How freely members combine types here, judged by the other pairs.
             others, others_by_chance = shared.sum() - shared, by_chance.sum() - by_chance
             mixing = (others + _PRIOR_MEMBERS * usual) / (others_by_chance + _PRIOR_MEMBERS)
             expected = by_chance * np.minimum(mixing, 1)
             strays = np.minimum(STRAYS * smaller, _STRAYS_OF_EXPECTED * expected)
-            # Among roles, only two that split their parent while all others mix: male and female.
-            splits = sizes[left] + sizes[right] - shared >= CONFIRMED * sizes[parent]
-            splits &= (2 * others > others_by_chance) & (expected >= ENOUGH)
-            wanted = (shared <= strays) & (splits | ~self.are_roles(term[left], term[right]))
-            for pair in np.flatnonzero(wanted).tolist():
-                yield self._proposal(branch, pair, expected[pair])
+            # Among roles, only a division that holds while most others mix: male and female.
+            telling = (2 * branch.mixed.sum() > len(shared)) & (expected >= ENOUGH)
+            roles = self.are_roles(term[left], term[right])
+            wanted = (shared <= strays) & (telling | ~roles)
+            for pair in np.flatnonzero(wanted & ~declared).tolist():
+                if not roles[pair] or self._divide(branch.parent, left[pair], right[pair]):
+                    yield self._proposal(branch, pair, expected[pair])
+
+    def _divide(self, parent: int, left: int, right: int) -> bool:
+        """Whether the two, and the siblings that overlap neither, make up their parent."""
+        census = self._census
+        children = row(census.children, parent)
+        shared = census.shared(children, left) + census.shared(children, right)
+        parts = np.append(children[shared <= STRAYS * census.sizes[children]], [left, right])
+        return bool(census.members_of(parts) >= CONFIRMED * census.sizes[parent])
 
     def _proposal(self, branch: _Branch, pair: int, expected: float) -> Proposal:
         census, left, right = self._census, branch.left[pair], branch.right[pair]
-        shared, classes = branch.shared[pair], census.sort is Sort.CLASS
+        shared = branch.shared[pair]
         reason = (
             f"{census.name(left)} ({census.sizes[left]:,}) and {census.name(right)} "
             f"({census.sizes[right]:,}) share {shared or 'no'} "
-            f"{'individual' if classes else 'pair'}{'s' * int(shared != 1)}, "
+            f"individual{'s' * int(shared != 1)}, "
         )
         if expected >= _EXPECTED:
             reason += f"where siblings of their size usually share about {expected:,.0f}"
+        elif branch.are_kinds:
+            reason += "and most of their siblings are declared disjoint"
         else:
             reason += "though few were to be expected"
-        kind = Kind.DISJOINT if classes else Kind.DISJOINT_PROPERTIES
         confidence = (expected - shared) / (expected + 1)
+        if branch.are_kinds and not shared:
+            confidence = max(confidence, branch.smaller[pair] / (branch.smaller[pair] + 2))
+        doubtful = expected < _EXPECTED and not branch.are_kinds
         proposal = counted(
-            kind, census.term[left], census.term[right], confidence, reason, expected < _EXPECTED
+            Kind.DISJOINT, census.term[left], census.term[right], confidence, reason, doubtful
         )
         return proposal._replace(group=int(census.term[branch.parent]))
 
     @cached_property
-    def _role_parents(self) -> list[int]:
-        # The top has no roles: overlap there is noise, or a missing parent.
-        return [b.parent for b in self._branches if b.parent and b.overlapping >= _ROLES]
+    def _roles(self) -> list[_Branch]:
+        return [branch for branch in self._branches if branch.are_roles]
 
     @cached_property
     def _branches(self) -> list[_Branch]:
@@ -111,5 +141,8 @@ class Siblings:
                 shared = census.overlaps[children][:, children].toarray()[first, second][free]
                 left, right = children[first[free]], children[second[free]]
                 by_chance = sizes[left] / sizes[parent] * sizes[right]
-                branches.append(_Branch(parent, left, right, shared, sizes[right], by_chance))
+                declared = census.logic.disjoint(census.term[left], census.term[right])
+                branches.append(
+                    _Branch(parent, left, right, shared, sizes[right], by_chance, declared)
+                )
         return branches

@@ -1,10 +1,13 @@
-"""Domains and ranges for the properties that have none."""
+"""Domains, ranges and disjointness of properties, from how they are used."""
 
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.sparse import triu
 
 from axiomscore.axioms.kinds import Kind
+from axiomscore.evidence.evidence import Evidence
+from axiomscore.evidence.extents import cells
 from axiomscore.review.census import CONFIRMED, ENOUGH, ENOUGH_USES, Census, counted, share
 from axiomscore.review.proposal import Proposal
 from axiomscore.review.theory import Theory
@@ -38,7 +41,29 @@ def domains(kind: Kind, census: Census, theory: Theory) -> Iterator[Proposal]:
 
 
 def _is_stated(theory: Theory, role: int) -> bool:
-    above = set(theory.above(role).tolist())
-    return any(0 < term < theory.first_role for term in above) or any(
-        owner in above for owner, _ in theory.choices
+    """Whether the property has its own, which is not ours to narrow. It may still inherit one."""
+    node = theory.hierarchy.node
+    alike = np.flatnonzero(node == node[role]).tolist()
+    stated = (parent for term in alike for parent in theory.parents[term])
+    return any(0 < term < theory.first_role for term in stated) or any(
+        owner in alike for owner, _ in theory.choices
     )
+
+
+def disjoint_properties(evidence: Evidence) -> Iterator[Proposal]:
+    """Only questions, and only where the same individuals have both, though never as a pair."""
+    population, terms = evidence.population, evidence.kb.properties
+    subjects, objects = (
+        ends.astype(np.int64) for ends in (population.subjects, population.objects)
+    )
+    chances = triu((subjects @ subjects.T).minimum(objects @ objects.T), 1).tocoo()
+    shared = cells(population.pairs.overlaps, chances.row, chances.col)
+    apart = (chances.data >= ENOUGH) & (shared == 0)
+    for left, right, count in zip(
+        chances.row[apart], chances.col[apart], chances.data[apart], strict=True
+    ):
+        reason = (
+            f"{terms.label(terms.iris[left])} and {terms.label(terms.iris[right])} have at least "
+            f"{count:,} subjects and objects in common, but no pair"
+        )
+        yield counted(Kind.DISJOINT_PROPERTIES, left, right, count / (count + 2) / 2, reason, True)
