@@ -54,7 +54,7 @@ def test_it_beats_the_mean_on_unseen_expressions(tmp_path):
 
 @pytest.mark.parametrize("groups", [3, 384])
 def test_the_encoding_keeps_the_size_of_simple_expressions(tmp_path, monkeypatch, groups):
-    for limit in ("_CLASS_GROUPS", "_TYPE_GROUPS", "_ROLE_GROUPS"):
+    for limit in ("_CLASS_GROUPS", "_TYPE_GROUPS", "_ROLE_GROUPS", "_ENOUGH_GROUPS"):
         monkeypatch.setattr(summary, limit, groups)
     evidence = read_evidence(*World(1, size=200).write(tmp_path))
     profiles = Profiles.from_arrays(summary.summarise(evidence).to_arrays())

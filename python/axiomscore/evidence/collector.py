@@ -79,7 +79,7 @@ class Collector:
             quad: Any = None
             push = self._typed.append
             # A chunk grows with what a fold costs, which keeps the whole linear.
-            for quad in islice(quads, max(_CHUNK, self._sets.nnz, len(ids) // 4)):
+            for quad in islice(quads, max(_CHUNK, self._sets.nnz // 2, len(ids) // 16)):
                 if quad.predicate == _TYPE:
                     push(ids[quad.subject.value])
                     push(columns[quad.object])
@@ -98,7 +98,7 @@ class Collector:
         self._fold()
         rows = np.repeat(np.arange(len(groups)), np.array([*map(len, groups)], dtype=np.int64))
         sets = vstack([self._sets, incidence(rows, columns, (len(groups), len(self._types)))])
-        unnamed = np.array([*[0] * self._sets.shape[0], *groups.values()])
+        unnamed = np.pad(np.fromiter(groups.values(), np.int64), (self._sets.shape[0], 0))
 
         # Parsers give blank nodes random ids, and only IRIs hold a colon.
         names = [name if ":" in name else f"_:d{n}" for n, name in enumerate(self.individuals)]

@@ -50,7 +50,7 @@ def follows_from_types(term: Term) -> bool:
 def restriction(expression: Expression) -> tuple[int, Any, Any]:
     """The cardinality (0 if there is none), the property and the filler, once normalised."""
     args: Any = expression.args
-    return args if type(args[0]) is int else (0, args[0], args[-1])  # type: ignore[no-any-return]
+    return args if type(args[0]) is int else (0, args[0], args[-1])
 
 
 def role(term: Any) -> tuple[str, bool]:

@@ -7,6 +7,7 @@ members are individuals and the terms classes, or the members are pairs and the 
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from axiomscore.arrays import Ids, Mask, Sparse, incidence, row
 from axiomscore.axioms.kinds import Kind
@@ -28,7 +29,16 @@ def distinct_rows(matrix: Sparse) -> tuple[Sparse, Ids]:
         label[rows] = fresh + inverse
         fresh += len(distinct)
     _, first, inverse = np.unique(label, return_index=True, return_inverse=True)
-    return matrix[first], inverse
+    return _narrow(matrix[first]), inverse
+
+
+def _narrow(matrix: Sparse) -> Sparse:
+    """With 32-bit indices where they fit. SciPy keeps whatever width it is given."""
+    if matrix.nnz < 2**31:
+        matrix.indices, matrix.indptr = (
+            part.astype(np.int32, copy=False) for part in (matrix.indices, matrix.indptr)
+        )
+    return matrix
 
 
 def cells(matrix: Sparse, rows: Ids, columns: Ids) -> Ids:
@@ -49,15 +59,17 @@ class Extents:
         known, extra = ancestors.tocoo(), np.arange(ancestors.shape[0], terms)
         upward = incidence(np.append(known.row, extra), np.append(known.col, extra), (terms, terms))
         top = incidence(np.arange(sets), np.zeros(sets, dtype=np.int64), asserted.shape)
-        self.closed: Sparse = ((asserted + top) @ upward).sorted_indices()
+        self.closed: Sparse = _narrow(asserted + top) @ _narrow(upward)
         """Set × term, boolean: the asserted terms and all above them."""
+        self.closed.sort_indices()
         self.sizes: Ids = weights @ self.closed
         """How many members each term has."""
 
     @cached_property
     def holders(self) -> Sparse:
         """Term × set: how many of a term's members each set holds."""
-        return self.closed.T.multiply(self.weights).tocsr()
+        sets = self._closed_by_term
+        return csr_array((self.weights[sets.indices], sets.indices, sets.indptr), sets.shape)
 
     @cached_property
     def overlaps(self) -> Sparse:

@@ -1,6 +1,6 @@
 """A class expression as a vector: the share of each profile that is estimated to be in it."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import cache, lru_cache, reduce
 
 import numpy as np
@@ -16,35 +16,12 @@ from axiomscore.evidence.extensions import OBJECT_RESTRICTIONS, id_in, restricti
 from axiomscore.prediction.expressions.profiles import Profiles, role_number, rows_for
 
 _CACHED = 1 << 14
+_DOUBT = 1e-4
 _ALMOST_ALL = np.float32(1 - 1e-7)
 
 
 def not_learned(what: str) -> AxiomScoreError:
     return AxiomScoreError(f"the model has not learned {what}; score it exactly, with --data")
-
-
-def _at_least(n: int, successors: Ids, share: Floats) -> Floats:
-    # No count is this high, and it keeps n within a machine integer.
-    n = min(n, 1 << 30)
-    chance: Floats = bdtrc(np.minimum(n - 1, successors), successors, share)
-    return chance
-
-
-# The chance of membership for one with so many successors, each in the filler with that share.
-_CHANCES: dict[Op, Callable[[int, Ids, Floats], Floats]] = {
-    op: chance
-    for ops, chance in (
-        ((Op.SOME, Op.DATA_SOME), lambda _, d, q: 1 - (1 - q) ** d),
-        ((Op.ONLY, Op.DATA_ONLY), lambda _, d, q: q**d),
-        ((Op.MIN, Op.DATA_MIN), _at_least),
-        ((Op.MAX, Op.DATA_MAX), lambda n, d, q: 1 - _at_least(n + 1, d, q)),
-        (
-            (Op.EXACTLY, Op.DATA_EXACTLY),
-            lambda n, d, q: _at_least(n, d, q) - _at_least(n + 1, d, q),
-        ),
-    )
-    for op in ops
-}
 
 
 class Encoder:
@@ -158,16 +135,42 @@ def _refuse_unknown_values(data_range: Term, known: Collection[object]) -> None:
 
 
 class _Role:
+    """Restrictions on one role.
+
+    The successors that all of a profile's holders have are counted. The others are drawn at random
+    from the profile's remaining pairs.
+    """
+
     def __init__(self, profiles: Profiles, number: int) -> None:
         self._size = len(profiles.sizes)
-        self._profile, self._successors, holders = rows_for(profiles.degrees, number).T.copy()
-        self._share = holders / profiles.sizes[self._profile]
-        self._source, self._target, pairs = rows_for(profiles.edges, number).T.copy()
-        self._pairs = pairs.astype(float)
-        self._total = np.bincount(self._source, pairs, self._size)[self._profile]
+        profile, self._degree, holders = rows_for(profiles.degrees, number).T.copy()
+        self._profile, self._share = profile, holders / profiles.sizes[profile]
+        self._source, self._target, pairs, sure = rows_for(profiles.edges, number).T.copy()
+        self._pairs, self._sure = pairs.astype(float), sure.astype(float)
+        self._sure_pairs = self._sure * np.bincount(profile, holders, self._size)[self._source]
 
     def restrict(self, op: Op, n: int, filler: Floats) -> Floats:
-        inside = np.bincount(self._source, self._pairs * filler[self._target], self._size)
-        share = np.minimum(inside[self._profile] / self._total, 1)
-        chance = _CHANCES[op](n, self._successors, share)
+        def total(per_edge: Floats) -> Floats:
+            return np.bincount(self._source, per_edge, self._size)[self._profile]
+
+        chances = filler[self._target]
+        is_in, is_out = chances > 1 - _DOUBT, chances < _DOUBT
+        inside, outside = total(self._sure * is_in), total(self._sure * is_out)
+        rest = self._pairs - self._sure_pairs * (is_in | is_out)
+        pool = total(rest)
+        share = np.minimum(total(rest * chances) / np.maximum(pool, 1), 1)
+        draws = np.maximum(self._degree - inside - outside, 0).astype(np.int64) * (pool > 0)
+
+        def at_least(count: int) -> Floats:
+            chance: Floats = bdtrc(np.clip(count - 1 - inside, -1, draws), draws, share)
+            return chance
+
+        if op in (Op.SOME, Op.DATA_SOME):
+            chance = 1 - (inside == 0) * (1 - share) ** draws
+        elif op in (Op.ONLY, Op.DATA_ONLY):
+            chance = (outside == 0) * share**draws
+        else:
+            chance = 1 if op in (Op.MAX, Op.DATA_MAX) else at_least(n)
+            if op not in (Op.MIN, Op.DATA_MIN):
+                chance = chance - at_least(n + 1)
         return np.bincount(self._profile, chance * self._share, self._size).astype(np.float32)

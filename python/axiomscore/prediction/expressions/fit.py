@@ -7,7 +7,6 @@ from collections.abc import Iterator
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingRegressor
 
-from axiomscore.axioms.kinds import Source
 from axiomscore.axioms.terms import Expression, Op, Term
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.exact import count_axioms
@@ -66,7 +65,7 @@ def fit_expression_predictor(kb: KnowledgeBase, evidence: Evidence, seed: int) -
     errors = Session(graph).run(features=table[:held_out])["score"] - scores[:held_out]
     facts = {
         "method": "profiles",
-        "source": Source.EXACT.value,
+        "source": "computed",
         "axioms": len(scores) - held_out,
         "validation_rmse": round(float(np.sqrt(np.mean(errors**2))), 4),
         "profiles": len(profiles.sizes),

@@ -15,7 +15,7 @@ from axiomscore.axioms.vocabulary import Signature
 
 @dataclass(frozen=True)
 class Profiles:
-    """Each table is sorted, and its last column is a count.
+    """Each table is sorted.
 
     A role is an object property, the inverse of one or a data property, numbered in that order.
     """
@@ -29,7 +29,8 @@ class Profiles:
     degrees: Ids
     """(role, profile, number of successors, individuals that have about so many)"""
     edges: Ids
-    """(role, profile, the successors' profile or their place in `literals`, pairs)"""
+    """(role, profile, the successors' profile or their place in `literals`, pairs, how many
+    such successors each of the profile's individuals with that role is sure to have)"""
     loops: Ids
     """(object property, profile, individuals that it relates to themselves)"""
     landmarks: Mapping[str, int]

@@ -34,7 +34,7 @@ class AxiomSampler:
                 self._classes[profile].append(signature.classes.iris[class_id])
         for property_id, profile, _ in profiles.loops.tolist():
             self._loops[profile].append(signature.properties.iris[property_id])
-        for role, profile, target, _ in profiles.edges.tolist():
+        for role, profile, target, _, _ in profiles.edges.tolist():
             self._edges[profile][role].append(target)
 
     def axiom(self) -> Axiom:

@@ -11,6 +11,7 @@ from axiomscore.axioms.terms import Literal
 from axiomscore.evidence.data_ranges import is_ordered, value_of
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.extents import Extents, distinct_rows
+from axiomscore.evidence.population import Population
 from axiomscore.prediction.expressions.profiles import Profiles, role_number
 
 MIN_HOLDERS = 5
@@ -18,11 +19,14 @@ MIN_HOLDERS = 5
 _CLASS_GROUPS = 1024
 _TYPE_GROUPS = 384
 _ROLE_GROUPS = 384
+_ENOUGH_GROUPS = 512
+"""Below this, groups are also split by their neighbours, which nested restrictions look at."""
+_NEIGHBOUR_ROUNDS = 2
 _LANDMARKS = 64
 _COMMON_VALUES = 64
 _BANDS = 32
 _EXACT_DEGREES = 8
-_NO_ROWS: Ids = np.empty((0, 4), dtype=np.int64)
+_NO_DEGREES, _NO_EDGES, _NO_LOOPS = (np.empty((0, n), dtype=np.int64) for n in (4, 5, 3))
 
 
 def summarise(evidence: Evidence) -> Profiles:
@@ -31,7 +35,7 @@ def summarise(evidence: Evidence) -> Profiles:
         sets = np.flatnonzero(types.weights)
         profile = _renumbered(_type_groups(types)[sets])
         members = csr_array((types.weights[sets], (sets, profile)), (len(types.weights), len(sets)))
-        return Profiles(*_type_tables(types, members), _NO_ROWS, _NO_ROWS, _NO_ROWS[:, 1:], {}, {})
+        return Profiles(*_type_tables(types, members), _NO_DEGREES, _NO_EDGES, _NO_LOOPS, {}, {})
 
     population, signature = evidence.population, evidence.signature
     relations = {
@@ -41,14 +45,14 @@ def summarise(evidence: Evidence) -> Profiles:
     }
     profile, landmarks = _profile_of(evidence)
     count = int(profile.max()) + 1
-    degrees, edges, loops, literals = [_NO_ROWS], [_NO_ROWS], [_NO_ROWS[:, 1:]], {}
+    degrees, edges, loops, literals = [_NO_DEGREES], [_NO_EDGES], [_NO_LOOPS], {}
 
     def add(role: int, subjects: Ids, targets: Ids) -> None:
         holders, degree = np.unique(subjects, return_counts=True)
         rounded = np.rint(2 ** (np.rint(2 * np.log2(degree)) / 2))
         degree = np.where(degree > _EXACT_DEGREES, rounded, degree).astype(np.int64)
         degrees.append(_tally(role, profile[holders], degree))
-        edges.append(_tally(role, profile[subjects], targets))
+        edges.append(_edges(role, profile, subjects, targets))
 
     for role, (p, inverse) in relations.items():
         subjects, targets = population.pairs_of(p)[0].T[:: -1 if inverse else 1]
@@ -91,6 +95,16 @@ def _tally(role: int, profiles: Ids, others: Ids) -> Ids:
     return np.column_stack([np.full(len(keys), role), *np.divmod(keys, width), counts])
 
 
+def _edges(role: int, profile: Ids, subjects: Ids, targets: Ids) -> Ids:
+    _, subject, target, pairs = _tally(role, subjects, targets).T
+    table = _tally(role, profile[subject], target)
+    order = np.lexsort((target, profile[subject]))
+    starts = np.cumsum(table[:, 3]) - table[:, 3]
+    total, least = (ufunc.reduceat(pairs[order], starts) for ufunc in (np.add, np.minimum))
+    had_by_all = table[:, 3] == np.bincount(profile[np.unique(subject)])[table[:, 1]]
+    return np.column_stack([table[:, :3], total, least * had_by_all])
+
+
 def _renumbered(labels: Ids) -> Ids:
     return np.unique(labels, return_inverse=True)[1]
 
@@ -120,6 +134,9 @@ def _profile_of(evidence: Evidence) -> tuple[Ids, Ids]:
         roles.append(incidence(np.zeros_like(holders), holders, (1, len(population))))
     _, role_set = distinct_rows(vstack(roles).T.tocsr())
     profile = _refine(_type_groups(evidence.types)[population.set_of], role_set, None, _ROLE_GROUPS)
+    for _ in range(_NEIGHBOUR_ROUNDS):
+        if (room := _ENOUGH_GROUPS - int(profile.max()) - 1) > 0:
+            profile = _refine(profile, _neighbourhoods(population, profile), None, room)
 
     referrers = np.zeros(len(population), dtype=np.int64)
     for p in population.used.tolist():
@@ -129,6 +146,18 @@ def _profile_of(evidence: Evidence) -> tuple[Ids, Ids]:
     landmarks = landmarks[referrers[landmarks] >= MIN_HOLDERS]
     profile[landmarks] = -1 - landmarks
     return _renumbered(profile), landmarks
+
+
+def _neighbourhoods(population: Population, profile: Ids) -> Ids:
+    """One number for the individuals whose successors, role by role, have the same profiles."""
+    count, none = int(profile.max()) + 1, np.empty((0, 2), dtype=np.int64)
+    ends = [
+        population.pairs_of(p)[0][:, ::way] for p in population.used.tolist() for way in (1, -1)
+    ]
+    role = np.repeat(np.arange(len(ends)), np.array([*map(len, ends)], dtype=np.int64))
+    subject, target = np.concatenate([none, *ends]).T
+    shape = len(profile), max(1, len(ends) * count)
+    return distinct_rows(incidence(subject, role * count + profile[target], shape))[1]
 
 
 def _stand_ins(literals: Sequence[Literal], holders: Ids) -> tuple[list[tuple[Literal, bool]], Ids]:
