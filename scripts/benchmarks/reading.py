@@ -1,6 +1,7 @@
 """How fast ontologies, data and axioms are read."""
 
 import gzip
+import os
 import sys
 from collections import deque
 from functools import partial
@@ -17,7 +18,7 @@ from axiomscore.ontology.triples import read_triples
 
 CELL_ONTOLOGY = DATA / "hierarchies/cl.owl.gz"
 READERS = {
-    "rdflib, parsing only": "import gzip, rdflib; rdflib.Graph().parse(gzip.open(path), None, 'xml')",
+    "rdflib": "import gzip, rdflib; rdflib.Graph().parse(gzip.open(path), format='xml')",
     "axiomscore": "import axiomscore; axiomscore.read_ontology(path)",
 }
 ONTOLOGIES = [
@@ -27,14 +28,17 @@ ONTOLOGIES = [
 
 
 def against_rdflib() -> None:
-    costs = {
-        name: process_cost([sys.executable, "-c", f"path = {str(CELL_ONTOLOGY)!r}; {code}"])
-        for name, code in READERS.items()
-    }
-    slowest = max(time for time, _ in costs.values())
+    def cost(code: str) -> tuple[float, float, float]:
+        before = sum(os.times()[2:4])
+        wall, memory = process_cost(
+            [sys.executable, "-c", f"path = {str(CELL_ONTOLOGY)!r}; {code}"]
+        )
+        return wall, sum(os.times()[2:4]) - before, memory
+
+    costs = {name: cost(code) for name, code in READERS.items()}
     table(
-        ["Cell Ontology, whole process", "Seconds", "Peak MB", "Times faster"],
-        ([name, time, memory, slowest / time] for name, (time, memory) in costs.items()),
+        ["Cell Ontology", "Seconds", "CPU seconds", "Peak MB", "Times faster, by CPU"],
+        ([name, *row, costs["rdflib"][1] / row[1]] for name, row in costs.items()),
     )
 
 

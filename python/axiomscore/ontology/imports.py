@@ -3,13 +3,14 @@
 import atexit
 import io
 import logging
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import unquote, urljoin
 
 from axiomscore.axioms.files import open_input, plain_suffix
 from axiomscore.errors import AxiomScoreError
@@ -80,7 +81,7 @@ def download(url: str) -> Path:
     import http.client
     import urllib.request
 
-    if urlsplit(url).scheme not in ("http", "https"):
+    if not url.startswith(("http://", "https://")):
         raise AxiomScoreError(f"cannot fetch the import <{url}>: it is no web address")
     log.info("fetching %s", url)
     folder = Path(tempfile.mkdtemp(prefix="axiomscore-"))
@@ -103,7 +104,11 @@ def download(url: str) -> Path:
 def _local_path(url: str) -> Path | None:
     from urllib.request import url2pathname
 
-    return Path(url2pathname(urlsplit(url).path)) if url.startswith("file:") else None
+    return (
+        Path(url2pathname(re.sub(r"^file:(?://[^/]*)?|#.*", "", url)))
+        if url.startswith("file:")
+        else None
+    )
 
 
 def _is_called(path: Path, file_name: str, declared: frozenset[str]) -> bool:
@@ -143,8 +148,13 @@ def _catalog_entries(path: Path) -> list[tuple[str, str, bool]]:
             target = (
                 element.get("uri") or element.get("rewritePrefix") or element.get("catalog", "")
             )
-            base = urljoin(catalog.as_uri(), element.base if element.base != "<string>" else "")
-            target = urljoin(base, target.replace("\\", "/"))
+            base = element.base if element.base != "<string>" else ""  # lxml's word for none
+            try:
+                target = urljoin(urljoin(catalog.as_uri(), base), target.replace("\\", "/"))
+            except ValueError as error:
+                raise AxiomScoreError(
+                    f"bad address: {error}", catalog, element.sourceline
+                ) from error
             if name := element.get("name") or element.get("uriStartString"):
                 entries.append(
                     (name.removeprefix("duplicate:"), target, "name" not in element.attrib)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,8 +13,10 @@ from axiomscore.arrays import Ids, no_pairs
 from axiomscore.axioms.kinds import Kind, Sort
 from axiomscore.axioms.terms import Axiom, Literal
 from axiomscore.axioms.vocabulary import Signature, Vocabulary
-from axiomscore.ontology.hierarchy import Hierarchy
-from axiomscore.ontology.logic import Logic
+
+if TYPE_CHECKING:
+    from axiomscore.ontology.hierarchy import Hierarchy
+    from axiomscore.ontology.logic import Logic
 
 
 @dataclass(frozen=True)
@@ -77,18 +80,18 @@ class KnowledgeBase:
         return self.asserted.get(kind, no_pairs())
 
     @cached_property
-    def logic(self) -> Logic:
+    def logic(self) -> "Logic":
         return self._logic(Kind.SUBCLASS, Kind.EQUIVALENT, Kind.DISJOINT)
 
     @cached_property
-    def property_logic(self) -> Logic:
+    def property_logic(self) -> "Logic":
         return self._logic(Kind.SUBPROPERTY, Kind.EQUIVALENT_PROPERTIES, Kind.DISJOINT_PROPERTIES)
 
     @property
-    def hierarchy(self) -> Hierarchy:
+    def hierarchy(self) -> "Hierarchy":
         return self.logic.hierarchy
 
-    def logic_of(self, sort: Sort) -> Logic:
+    def logic_of(self, sort: Sort) -> "Logic":
         return self.logic if sort is Sort.CLASS else self.property_logic
 
     @cached_property
@@ -99,7 +102,11 @@ class KnowledgeBase:
             digest.update(kind.encode() + self.pairs(kind).astype("<i8").tobytes())
         return digest.hexdigest()
 
-    def _logic(self, below: Kind, same: Kind, disjoint: Kind) -> Logic:
+    def _logic(self, below: Kind, same: Kind, disjoint: Kind) -> "Logic":
+        # These bring in SciPy, which takes longer to import than most ontologies take to read.
+        from axiomscore.ontology.hierarchy import Hierarchy
+        from axiomscore.ontology.logic import Logic
+
         edges = np.concatenate([self.pairs(below), self.pairs(same), self.pairs(same)[:, ::-1]])
         size = len(self.signature.of(below.sorts[0]))
         return Logic(Hierarchy(size, edges), self.pairs(disjoint))

@@ -37,19 +37,22 @@ def read_ontology(
     """
     if isinstance(source, KnowledgeBase):
         return source
-    path = Path(source) if isinstance(source, str | os.PathLike) else None
     with _collector_paused():
-        graph, prefixes = Statements(), dict[str, str]()
-        graph.add(read_triples(source, prefixes))
-        if not graph.links:
-            raise AxiomScoreError("it holds no ontology", path or "the graph")
-        iri = next(iter(graph.ontology_names()), None)
-        closure = _Closure(graph, prefixes, path)
-        closure.follow_imports(fetch_imports, ignore_missing_imports)
-        try:
-            return build_knowledge(graph, prefixes, iri, closure.files, closure.missing)
-        except AxiomScoreError as error:
-            raise error.at(path) from None
+        return _read(source, fetch_imports, ignore_missing_imports)
+
+
+def _read(source: TripleSource, fetch: bool, ignore_missing: bool) -> KnowledgeBase:
+    path = Path(source) if isinstance(source, str | os.PathLike) else None
+    graph, prefixes = Statements(), dict[str, str]()
+    graph.add(read_triples(source, prefixes))
+    if not graph.links:
+        raise AxiomScoreError("it holds no ontology", path or "the graph")
+    closure = _Closure(graph, prefixes, path)
+    closure.follow_imports(fetch, ignore_missing)
+    try:
+        return build_knowledge(graph, prefixes, closure.iri, closure.files, closure.missing)
+    except AxiomScoreError as error:
+        raise error.at(path) from None
 
 
 @contextmanager
@@ -75,10 +78,9 @@ class _Closure:
         self._loaded = [file.resolve() for file in self.files]
         self._known = {bare(name) for name in _BUILT_IN}
         self._waiting: list[tuple[str, Path | None]] = []
-        self._note(graph, path)
+        self.iri = self._note(graph, path)
         if path is None:  # whoever built the graph may have merged its imports into it
-            headers = (node for node, name in graph.pairs(RDF + "type") if name == OWL + "Ontology")
-            self._known.update(map(bare, headers))
+            self._known.update(map(bare, graph.with_type(OWL + "Ontology")))
 
     def follow_imports(self, fetch: bool, ignore_missing: bool) -> None:
         local = LocalFiles()
@@ -127,9 +129,12 @@ class _Closure:
         self._note(part, None if url else path)
         self._graph.merge(part)
 
-    def _note(self, part: Statements, path: Path | None) -> None:
-        self._known.update(map(bare, part.ontology_names()))
+    def _note(self, part: Statements, path: Path | None) -> str | None:
+        """Queue a file's imports, and return its ontology IRI."""
+        names = part.ontology_names()
+        self._known.update(map(bare, names))
         self._waiting += [(iri, path) for _, iri in part.pairs(OWL + "imports")]
+        return names[0] if names else None
 
 
 def _not_found(iri: str, importer: Path | None) -> AxiomScoreError:

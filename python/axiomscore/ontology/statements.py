@@ -43,7 +43,7 @@ class Statements:
 
     def ontology_names(self) -> list[str]:
         """The IRIs of the ontologies in the graph, the outermost first, then their version IRIs."""
-        headers = {node for node, name in self.pairs(RDF + "type") if name == OWL + "Ontology"}
+        headers = self.with_type(OWL + "Ontology")
         imported = headers & {name for _, name in self.pairs(OWL + "imports")}
         if imported:
             # Some tools give each import a header with nothing in it.
@@ -65,6 +65,10 @@ class Statements:
         if predicate not in self._objects:
             self._objects[predicate] = dict(self.pairs(predicate))
         return self._objects[predicate]
+
+    def with_type(self, wanted: str) -> set[str]:
+        """Like `typed`, but uncached, for a graph that still grows."""
+        return {node for node, name in self.pairs(RDF + "type") if name == wanted}
 
     def typed(self, *types: str) -> set[str]:
         return {node for name in types for node in self.members.get(name, ())}
@@ -110,7 +114,7 @@ class Statements:
         sources, targets = (
             dict(self.pairs(f"{OWL}annotated{end}")) for end in ("Source", "Target")
         )
-        axioms = {node for node, name in self.pairs(RDF + "type") if name == OWL + "Axiom"}
+        axioms = self.with_type(OWL + "Axiom")
         stated: dict[str, set[Pair]] = {}
         for node, predicate in self.pairs(OWL + "annotatedProperty"):
             if node in axioms and node in sources and node in targets:

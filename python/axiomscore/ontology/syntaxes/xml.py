@@ -27,6 +27,11 @@ _ENTITIES = {
     *("Class", "ObjectProperty", "DataProperty"),
     *("AnnotationProperty", "Datatype", "NamedIndividual"),
 }
+# Annotations on annotations, such as a synonym's source, are two fifths of an OBO ontology.
+_NOTES_ON_TEXT = etree.XPath(
+    "self::rdf:RDF/owl:Axiom[owl:annotatedTarget[text() and not(*)]]",
+    namespaces={"owl": OWL, "rdf": RDF},
+)
 
 
 def parse_xml(stream: BinaryIO, base: str, prefixes: dict[str, str]) -> Iterator[Quad]:
@@ -35,6 +40,8 @@ def parse_xml(stream: BinaryIO, base: str, prefixes: dict[str, str]) -> Iterator
     for batch in xml_batches(stream):
         if batch.tag == _RDF_ROOT or any(name.startswith(f"{{{RDF}}}") for name in batch.attrib):
             prefixes.update((prefix or "", iri) for prefix, iri in batch.nsmap.items())
+            for note in _NOTES_ON_TEXT(batch):
+                batch.remove(note)
             yield from _rdf_xml(batch, base, scope)
         elif batch.tag == _OWL_ROOT:
             owl = owl or _OwlXml(batch, Mapper(base, prefixes))
@@ -52,6 +59,7 @@ def xml_batches(stream: BinaryIO) -> Iterator[Any]:
         resolve_entities="internal",
         huge_tree=True,  # the OWL API nests a list two elements deep for each item
         recover=True,  # see _checked
+        remove_blank_text=True,
         remove_comments=True,
         remove_pis=True,
     )
