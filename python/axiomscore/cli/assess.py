@@ -1,7 +1,7 @@
 """axiomscore assess"""
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
@@ -66,8 +66,11 @@ def run(args: argparse.Namespace) -> None:
 def _rows(
     args: argparse.Namespace, evidence: "Evidence", lines: Iterator[tuple[int, str]]
 ) -> Iterator[Sequence["Cell"]]:
+    from axiomscore.axioms.terms import bracketed
+    from axiomscore.cli.findings import for_people
     from axiomscore.operations.assess import assess_lines
 
+    name = evidence.names().display if for_people(args) else bracketed
     while batch := list(islice(lines, _BATCH)):
         rows = assess_lines(
             evidence,
@@ -78,15 +81,15 @@ def _rows(
             prefixes=options.prefixes_from(args),
         )
         for row in rows:
-            yield (*row[:-1], _spelled(row.examples)) if args.examples else row[:-1]
+            yield (*row[:-1], _spelled(row.examples, name)) if args.examples else row[:-1]
 
 
-def _spelled(examples: Sequence["Counterexample"]) -> str:
+def _spelled(examples: Sequence["Counterexample"], name: Callable[[str], str]) -> str:
     from axiomscore.axioms.terms import render
 
     return "; ".join(
-        f"<{x.individual}> a {render(x.type)}"
+        f"{name(x.individual)} a {render(x.type, name)}"
         if x.successor is None
-        else f"<{x.individual}> {render(x.type)} <{x.successor}>"
+        else f"{name(x.individual)} {render(x.type, name)} {name(x.successor)}"
         for x in examples
     )

@@ -58,6 +58,12 @@ class Evidence:
         self.local = facts.links is not None or read_links is not None
         """False for an endpoint's counts, which come without relations and values."""
 
+    @property
+    def has_links(self) -> bool:
+        """Whether there are relations or values to be had."""
+        links = self.facts.links
+        return self.local if links is None else bool(len(links.relations) or len(links.values))
+
     @cached_property
     def overlaps(self) -> Sparse:
         """Class × class: how many individuals two classes of the ontology share."""
@@ -132,7 +138,7 @@ class Evidence:
 
     def save(self, path: PathLike) -> None:
         """Write a file that `data` accepts in place of the sources, and that loads faster."""
-        write_facts(path, self.kb, self.population.facts if self.local else self.facts)
+        write_facts(path, self.kb, self.population.facts if self.has_links else self.facts)
 
     def members(self, type_set: int, limit: int | None = None) -> list[str]:
         """The IRIs of the individuals that have a type set, in order."""

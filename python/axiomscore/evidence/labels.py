@@ -20,7 +20,7 @@ def sample_labels(
 
     No side is empty or the top term, and a symmetric type has each pair once.
     """
-    if kind not in CLASS_KINDS and not (evidence.local and len(kb.properties) > 1):
+    if kind not in CLASS_KINDS and not evidence.has_links:
         return no_pairs(), np.empty(0)
     rng = np.random.default_rng(seed)
     left, right = (kb.logic_of(sort).hierarchy for sort in kind.sorts)

@@ -49,9 +49,20 @@ def load_evidence(kb: KnowledgeBase, data: DataInput = ()) -> Evidence:
     else:
         # A pipe cannot be read again, and a graph may change.
         evidence = Evidence(kb, _from_files(kb, sources, True))
-    if sources and not evidence.sizes[kb.hierarchy.node > 0].any():
-        log.warning("no individual in the data has a class of the ontology as its rdf:type")
+    _point_out_mismatches(evidence, sources)
     return evidence
+
+
+def _point_out_mismatches(evidence: Evidence, sources: Sequence[Any]) -> None:
+    for source in sources:
+        if _is_file(source) and not Path(source).stat().st_size:
+            log.warning("%s is empty", source)
+    if sources and not evidence.sizes[evidence.kb.hierarchy.node > 0].any():
+        log.warning("no individual in the data has a class of the ontology as its rdf:type")
+    elif foreign := evidence.facts.types[len(evidence.sizes) :]:
+        log.info(
+            "types in the data that the ontology lacks: %d, such as <%s>", len(foreign), foreign[0]
+        )
 
 
 def _is_file(source: object) -> bool:
@@ -65,7 +76,7 @@ def _is_url(source: object) -> bool:
 def _collect(kb: KnowledgeBase, sources: Sequence[TripleSource], linked: bool) -> Collector:
     collector = Collector(kb.signature, linked=linked)
     collector.add_assertions(kb.assertions)
-    for source in track(sources, "Reading the data"):
+    for source in track(sources, "Reading the data") if sources else ():
         collector.add_triples(read_triples(source))
     return collector
 

@@ -151,7 +151,8 @@ class _Role:
 
     def restrict(self, op: Op, n: int, filler: Floats) -> Floats:
         def total(per_edge: Floats) -> Floats:
-            return np.bincount(self._source, per_edge, self._size)[self._profile]
+            sums: Floats = np.bincount(self._source, per_edge, self._size)[self._profile]
+            return sums
 
         chances = filler[self._target]
         is_in, is_out = chances > 1 - _DOUBT, chances < _DOUBT

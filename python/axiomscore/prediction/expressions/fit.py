@@ -27,9 +27,9 @@ _MIN_LABELS = 200
 _MIN_USES = 10
 """A constructor is learned if so many labelled axioms use it."""
 _BATCH = 500
-_BATCHES = 4, 16
+_BATCHES = 2, 16
 _EFFORT = 2_000_000
-"""Individuals times batches: an exact label costs a pass over the individuals."""
+"""Batches times the size of the data, since each exact label is a pass over it."""
 
 
 def fit_expression_predictor(kb: KnowledgeBase, evidence: Evidence, seed: int) -> Part | None:
@@ -40,7 +40,8 @@ def fit_expression_predictor(kb: KnowledgeBase, evidence: Evidence, seed: int) -
     sampler = AxiomSampler(profiles, kb.signature, seed)
     encoder = Encoder(profiles, kb.signature, set(Op))
     seen, rows, labels, uses = set(), [], [], Counter[str]()
-    batches = np.clip(_EFFORT // (evidence.individuals if len(profiles.edges) else 1), *_BATCHES)
+    cost = evidence.types.closed.nnz + evidence.individuals * evidence.has_links
+    batches = np.clip(_EFFORT // cost, *_BATCHES)
     for _ in track(range(batches), "Scoring sampled class expressions"):
         drawn = dict.fromkeys(sampler.axiom() for _ in range(_BATCH))
         axioms = [axiom for axiom in drawn if axiom not in seen and not axiom.is_atomic]

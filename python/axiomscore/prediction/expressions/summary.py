@@ -26,12 +26,13 @@ _LANDMARKS = 64
 _COMMON_VALUES = 64
 _BANDS = 32
 _EXACT_DEGREES = 8
-_NO_DEGREES, _NO_EDGES, _NO_LOOPS = (np.empty((0, n), dtype=np.int64) for n in (4, 5, 3))
+_EMPTY: list[Ids] = [np.empty((0, width), dtype=np.int64) for width in (4, 5, 3)]
+_NO_DEGREES, _NO_EDGES, _NO_LOOPS = _EMPTY
 
 
 def summarise(evidence: Evidence) -> Profiles:
     types = evidence.types
-    if not evidence.local:
+    if not evidence.has_links:
         sets = np.flatnonzero(types.weights)
         profile = _renumbered(_type_groups(types)[sets])
         members = csr_array((types.weights[sets], (sets, profile)), (len(types.weights), len(sets)))
