@@ -13,7 +13,7 @@ from axiomscore.prediction.methods import regressor
 from axiomscore.prediction.pairs import Labels, folds, pair_groups
 from axiomscore.review.active import Doubt
 
-_FIRST = 20
+_FIRST = 30
 _WEIGHED = 20_000
 _PER_HALF = 800
 
@@ -25,7 +25,7 @@ class ScoreLearner:
         self._kb, self.kind, self.pairs, self._known, self._seed = kb, kind, pairs, known, seed
 
     def patience(self, answers: int) -> int:
-        return max(_FIRST - len(self._known.scores) - answers, answers // 10, 1)
+        return max(_FIRST - len(self._known.scores) - answers, answers // 4, 1)
 
     def doubts(self, rows: Ids, labels: Floats) -> Iterator[Doubt]:
         random = np.random.default_rng([self._seed, len(rows)])
@@ -36,10 +36,14 @@ class ScoreLearner:
                 yield Doubt(row, np.nan, Source.NO_EVIDENCE, "too few answers to predict from yet")
             return
         model = regressor("auto", self._kb, self.kind, self._seed).fit(*known)
+        least, greatest = self.kind.score_range
         for start in range(0, len(order), _WEIGHED):
             part = order[start : start + _WEIGHED]
             score, low, high = model.predict_interval(self.pairs[part])
-            for at in np.argsort(low - high, kind="stable").tolist():
+            # A score near an end of its range has little room to be wrong.
+            doubt = (high - low + 1e-3) * ((score - least) * (greatest - score) + 1e-3)
+            # Drawn in proportion: always taking the most doubtful would bias the model.
+            for at in np.argsort(random.exponential(size=len(part)) / doubt).tolist():
                 reason = f"the model expects from {low[at]:.2f} to {high[at]:.2f}"
                 yield Doubt(int(part[at]), float(score[at]), Source.PREDICTED, reason)
 
