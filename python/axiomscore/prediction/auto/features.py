@@ -1,5 +1,7 @@
 """What the trees see: the ridge's prediction, and a profile of each side."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from axiomscore.arrays import Floats, Ids, Mask
@@ -10,12 +12,25 @@ from axiomscore.prediction.auto.traits import Traits
 from axiomscore.prediction.graph import Value
 from axiomscore.prediction.pairs import folds
 
-FOLDS = 10
-UNSCORED = [1, 17]
-"""The features that say that the left term, and the right one, has no scored axiom."""
+_FOLDS = 10
+# Places among the features: the ridge's prediction; whether the left term, and the right one, has
+# no scored axiom; the mean score of the pair's case; whether one term is under the other.
+RIDGE, UNSCORED, CASE_MEAN, RELATED = 0, (1, 17), -2, -1
 _PENALTIES = (0.15, 0.6, 2.4, 10.0, 40.0)
 _RANK = 22
 _PRIOR = 0.2  # axioms' worth of weight on the case's mean, in a node's own mean
+
+
+class HeldOut(NamedTuple):
+    """Rows for the trees to learn from: several for each training axiom."""
+
+    features: Floats
+    scores: Floats
+    pair_fold: Ids
+    left_fold: Ids
+    without_pair: Mask
+    """The ridge lacked the axiom's fold of pairs, rather than one of its terms."""
+    without_left: Mask
 
 
 class Features:
@@ -35,20 +50,22 @@ class Features:
         seed: int,
     ) -> None:
         self._traits, self._symmetric, self._scores = traits, kind.symmetric, scores
+        self._seed = seed
         self._nodes, self._cases = rows // CASES, rows[0] % CASES
-        self.pair_fold = folds(groups, FOLDS, seed)
-        self.term_folds = folds(self._nodes.ravel(), FOLDS, seed).reshape(2, -1)
-        fold = np.arange(FOLDS)
-        by_pair = self.pair_fold[:, None] != fold
-        by_term = (self.term_folds[:, :, None] != fold).all(axis=0)
+        self._pair_fold = folds(groups, _FOLDS, seed)
+        self._term_folds = folds(self._nodes.ravel(), _FOLDS, seed).reshape(2, -1)
+        fold = np.arange(_FOLDS)
+        by_pair = self._pair_fold[:, None] != fold
+        by_term = (self._term_folds[:, :, None] != fold).all(axis=0)
         self._known = np.column_stack([by_pair, by_term, np.ones(len(scores), dtype=bool)])
         self._ridge = Ridge(traits, kind.symmetric, self._nodes, self._cases, scores)
         self.penalty = self._best_penalty(by_pair)
         self._held_out = self._ridge.fit(self._known, self.penalty)
 
-    def held_out(self) -> tuple[Floats, Ids, Ids]:
-        """Features, and for each row its axiom and the subset that omitted it."""
-        subsets, axioms = np.nonzero(~self._known.T)
+    def held_out(self, most: int) -> HeldOut:
+        omitted = np.argwhere(~self._known.T)
+        sample = np.random.default_rng(self._seed).permutation(len(omitted))[:most]
+        subsets, axioms = omitted[np.sort(sample)].T
         blocks = []
         for subset in np.unique(subsets):
             chosen = axioms[subsets == subset]
@@ -56,10 +73,18 @@ class Features:
             place = np.arange(len(chosen)), self._cases[chosen]
             profiles = [table[place] for table in self._profiles(subset, (left, right))]
             blocks.append(np.column_stack([self._held_out[chosen, subset], *profiles]))
-        return np.concatenate(blocks, dtype=np.float32), axioms, subsets
+        left_fold = self._term_folds[0, axioms]
+        return HeldOut(
+            np.concatenate(blocks, dtype=np.float32),
+            self._scores[axioms],
+            self._pair_fold[axioms],
+            left_fold,
+            without_pair=subsets < _FOLDS,
+            without_left=subsets == _FOLDS + left_fold,
+        )
 
-    def add_to(self, left: Value, right: Value) -> tuple[Value, Value]:
-        """The ridge's prediction (a column) and all features, from the two sides' rows."""
+    def add_to(self, left: Value, right: Value) -> Value:
+        """The features, from the two sides' rows."""
         everything = np.arange(len(self._traits[0].shape)), np.arange(len(self._traits[1].shape))
         own_left, own_right = (e[:, :, None] for e in self._ridge.effects(-1, everything))
         lefts, rights = self._ridge.factors(-1, _RANK)
@@ -77,7 +102,7 @@ class Features:
 
         first, second = looked_up(vectors)
         ridge = (first * second) @ np.ones((_RANK + 2, 1), dtype=np.float32)
-        return ridge, ridge.op("Concat", *looked_up(self._profiles(-1, everything)), axis=1)
+        return ridge.op("Concat", *looked_up(self._profiles(-1, everything)), axis=1)
 
     def _best_penalty(self, known: Mask) -> float:
         # On many axioms a few folds tell as much as all.
@@ -113,10 +138,8 @@ class Features:
             columns = [column[:, None] for column in whole] + [np.log1p(count), effects, mean]
             columns += [spread, mean - effects, least - effects, greatest - effects]
             if side:
-                columns += [
-                    np.isin(range(CASES), group)
-                    for group in ([SAME, BELOW], [SAME, ABOVE], DISJOINT)
-                ]
+                case = np.arange(CASES)
+                columns += [case == SAME, case == DISJOINT, means, case < DISJOINT]
             tables.append(np.stack(np.broadcast_arrays(*columns), axis=2, dtype=np.float32))
         return tuple(tables)
 

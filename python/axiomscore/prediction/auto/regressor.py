@@ -4,27 +4,27 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.utils.validation import check_is_fitted
 
 from axiomscore.arrays import Floats, Ids, Mask
 from axiomscore.axioms.kinds import Kind
 from axiomscore.ontology.knowledge import KnowledgeBase
-from axiomscore.prediction.auto.features import FOLDS, UNSCORED, Features
+from axiomscore.prediction.auto.features import CASE_MEAN, RIDGE, UNSCORED, Features, HeldOut
 from axiomscore.prediction.auto.lookup import add_lookup
 from axiomscore.prediction.auto.traits import traits_of
-from axiomscore.prediction.graph import Graph
+from axiomscore.prediction.auto.trees import Size, Trees
+from axiomscore.prediction.graph import Graph, Value
 from axiomscore.prediction.pairs import checked_pairs, pair_groups, sides_of
 from axiomscore.prediction.runtime import Session
 
-COVERAGE = 0.9
-
-# Walking the trees is most of the time that a prediction takes.
-_CORRECTION = {"n_estimators": 26, "max_depth": 11, "min_samples_leaf": 4, "max_features": 0.6}
-_WIDTH = {"n_estimators": 4, "max_depth": 7, "min_samples_leaf": 12, "max_features": 0.6}
-_CHECK_TREES, _CHECK_FOLDS = 10, 4
+# The checks have less data and fewer trees than the final model, which then covers 90%.
+_CHECKED_COVERAGE = 0.885
+_CORRECTION = Size(16, 10, 4), Size(36, 16, 4)
+_CHECK = Size(10, 10, 4), Size(12, 16, 4)
+_WIDTH = Size(4, 7, 12), None
 _MAX_TREE_ROWS = 60_000
 _LEAST_WIDTH = 1e-3
+_FEW_AXIOMS = 28  # with so few, go only half way from the mean of the case to the prediction
 
 
 class AutoRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
@@ -52,43 +52,35 @@ class AutoRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         features = Features(
             (left_traits, right_traits), self.kind, rows, scores, pair_groups(pairs), self.seed
         )
-        table, axioms, subsets = features.held_out()
-        kept = np.random.default_rng(self.seed).permutation(len(table))[:_MAX_TREE_ROWS]
-        table, axioms, subsets = table[kept], axioms[kept], subsets[kept]
-        truth, ridge = scores[axioms], table[:, 0]
+        held = features.held_out(_MAX_TREE_ROWS)
+        table, residuals = held.features, held.scores - held.features[:, RIDGE]
 
         # The trees are checked like the ridge: by pairs, and by terms for an unscored left term.
-        by_pair, by_term = features.pair_fold[axioms], features.term_folds[0, axioms]
-        check = _CORRECTION | {"n_estimators": _CHECK_TREES}
-        correction = np.where(
-            subsets == FOLDS + by_term,
-            self._cross_predict(check, table, truth - ridge, by_term),
-            self._cross_predict(check, table, truth - ridge, by_pair),
+        check = Trees(*_CHECK, self.seed)
+        predicted = table[:, RIDGE] + np.where(
+            held.without_left,
+            check.cross_predict(table, residuals, held.left_fold),
+            check.cross_predict(table, residuals, held.pair_fold),
         )
-        errors = np.abs(np.clip(ridge + correction, *self.kind.score_range) - truth)
-        ratios = errors / (self._cross_predict(_WIDTH, table, errors, by_pair) + _LEAST_WIDTH)
-        ordinary = subsets < FOLDS
-        stretch = _conformal(ratios, ordinary)
-        stretches = np.zeros(table.shape[1], dtype=np.float32)
-        for column in UNSCORED:
-            stretches[column] = max(0, _conformal(ratios, table[:, column] > 0) - stretch)
-
-        column, matrix = features.add_to(left, right)
-        trees = self._trees(_CORRECTION).fit(table, truth - ridge)
-        score = (column.reshape(-1) + graph.regressor(trees, matrix)).op(
-            "Clip", *self.kind.score_range
+        plain = table[:, CASE_MEAN]
+        slope = _slope(
+            *((values - plain)[held.without_pair] for values in (predicted, held.scores))
         )
-        width = graph.regressor(self._trees(_WIDTH).fit(table, errors + _LEAST_WIDTH), matrix)
-        width *= matrix @ stretches + stretch
+        trust = slope / (1 + (_FEW_AXIOMS / len(scores)) ** 2)
         least, greatest = self.kind.score_range
-        ends = {
-            "low": (score - width).op("Max", least),
-            "high": (score + width).op("Min", greatest),
-        }
-        self.graph_ = graph.build({"score": score, **ends})
+        errors = np.abs(np.clip(plain + trust * (predicted - plain), least, greatest) - held.scores)
+
+        matrix = features.add_to(left, right)
+        blend = _weighted(matrix, table, {RIDGE: trust, CASE_MEAN: 1 - trust})
+        correction = Trees(*_CORRECTION, self.seed).fit(table, trust * residuals).add_to(matrix)
+        score = (blend + correction).op("Clip", least, greatest)
+        width = _half_width(held, errors, matrix, self.seed)
+        low, high = (score - width).op("Max", least), (score + width).op("Min", greatest)
+        self.graph_ = graph.build({"score": score, "low": low, "high": high})
         self.facts_ = {
-            "validation_rmse": round(float(np.sqrt(np.mean(errors[ordinary] ** 2))), 4),
+            "validation_rmse": round(float(np.sqrt(np.mean(errors[held.without_pair] ** 2))), 4),
             "penalty": features.penalty,
+            "trust": round(trust, 3),
         }
         return self
 
@@ -105,27 +97,32 @@ class AutoRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         return self.graph_
 
-    def _trees(self, settings: dict[str, Any]) -> ExtraTreesRegressor:
-        return ExtraTreesRegressor(**settings, random_state=self.seed)
-
-    def _cross_predict(
-        self, settings: dict[str, Any], table: Floats, target: Floats, folds: Ids
-    ) -> Floats:
-        """Each row from trees that did not see its fold; 0 if all rows share one."""
-        predictions = np.zeros(len(target))
-        for fold in np.unique(folds % _CHECK_FOLDS):
-            if not (out := folds % _CHECK_FOLDS == fold).all():
-                trees = self._trees(settings).fit(table[~out], target[~out])
-                predictions[out] = trees.predict(table[out])
-        return predictions
-
 
 def _run(session: Session, pairs: Ids) -> dict[str, Any]:
     return session.run(left=pairs[:, 0].copy(), right=pairs[:, 1].copy())
 
 
-def _conformal(ratios: Floats, chosen: Mask) -> float:
-    """The factor by which the widths must grow to cover the chosen rows' errors."""
-    if not (size := int(chosen.sum())):
-        return 0.0
-    return float(np.quantile(ratios[chosen], min(1, COVERAGE * (size + 1) / size)))
+def _slope(predicted: Floats, truth: Floats) -> float:
+    """The least-squares factor on the predictions, from 0 to 1."""
+    return float(np.clip(predicted @ truth / (predicted @ predicted + 1e-12), 0, 1))
+
+
+def _weighted(matrix: Value, table: Floats, by_feature: dict[int, float]) -> Value:
+    # As a column: ONNX Runtime multiplies by a plain vector fifteen times more slowly.
+    weights = np.zeros((table.shape[1], 1), dtype=np.float32)
+    weights[list(by_feature), 0] = list(by_feature.values())
+    return (matrix @ weights).reshape(-1)
+
+
+def _half_width(held: HeldOut, errors: Floats, matrix: Value, seed: int) -> Value:
+    """The expected error, stretched until it covers held-out errors, more for unscored terms."""
+    trees, table, sizes = Trees(*_WIDTH, seed), held.features, errors + _LEAST_WIDTH
+    expected = np.maximum(trees.cross_predict(table, sizes, held.pair_fold), _LEAST_WIDTH)
+
+    def stretch(rows: Mask) -> float:
+        level = min(1, _CHECKED_COVERAGE * (1 + 1 / max(1, rows.sum())))
+        return float(np.quantile(sizes[rows] / expected[rows], level)) if rows.any() else 0.0
+
+    usual = stretch(held.without_pair)
+    extra = {place: max(0, stretch(table[:, place] > 0) - usual) for place in UNSCORED}
+    return trees.fit(table, sizes).add_to(matrix) * (_weighted(matrix, table, extra) + usual)
