@@ -63,7 +63,9 @@ def review_candidates(
         base_iris=base_iris,
         seed=seed,
     )
-    while len(review.answers) < budget and (question := review.question()):
+    for _ in range(budget):
+        if (question := review.question()) is None:
+            break
         review.answer(oracle(question.axiom))
     return review.answers
 

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array
 
 from axiomscore.arrays import Floats, Ids, Mask, Sparse, incidence
+from axiomscore.ontology.hierarchy import Hierarchy
 from axiomscore.prediction.schema.matrices import (
     capped,
     from_rows,
@@ -48,8 +49,8 @@ class Clues:
         self.children = transposed(self.parents)
         self.child_shares = unit(self.children, 1)
         itself = eye_array(size, dtype=np.float32, format="csr")
-        self.strictly_above = _closure(self.parents)
-        self.above = self.strictly_above + itself
+        self.above = Hierarchy(size, edges).ancestors.astype(np.float32)
+        self.strictly_above = self.above - itself
         self.below = transposed(self.above)
         self.telling = scaled(self.strictly_above, rarity(self.above))
         """Each class's ancestors, weighted by how few classes share them."""
@@ -194,14 +195,6 @@ class _Batch:
             schema.namespace[nodes, None] == schema.namespace[candidates],
             1 / np.sqrt(1 + np.abs(schema.place[nodes, None] - schema.place[candidates])),
         ]
-
-
-def _closure(parents: Sparse) -> Sparse:
-    reached = step = parents
-    while step.nnz:
-        step = capped(step @ parents)
-        reached = reached + step
-    return capped(reached)
 
 
 def _gather(matrices: list[Sparse], columns: Ids) -> list[Floats]:
