@@ -2,9 +2,10 @@
 
 import logging
 import sys
-import time
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from itertools import compress
 
 import numpy as np
 from measure import DATA, process_cost, seconds, table
@@ -69,7 +70,7 @@ def rates(truth: Ids, found: Ids) -> Floats:
     """Match, omission, commission and induction, then the match among members; in percent."""
     omitted, induced = (truth != 0) & (found == 0), (truth == 0) & (found != 0)
     cases = truth == found, omitted, truth * found < 0, induced, found[truth > 0] > 0
-    return 100 * np.array([case.mean() for case in cases])
+    return np.array([100 * case.mean() for case in cases])
 
 
 def ten_folds(name: str, methods: list[str], both_ways: bool) -> Iterator[list[object]]:
@@ -99,9 +100,7 @@ def untyped() -> Iterator[list[object]]:
     typed = np.random.default_rng(SEED).permutation(np.flatnonzero(population.set_of))
     test, train = np.split(typed, [len(typed) // 5])
     shares = evidence.sizes / len(typed)
-    queries = [
-        evidence.kb.classes.iris[i] for i in np.flatnonzero((shares >= 0.02) & (shares <= 0.6))
-    ]
+    queries = list(compress(evidence.kb.classes.iris, (shares >= 0.02) & (shares <= 0.6)))
     truth = np.column_stack([evidence.extension(query) for query in queries])
 
     def row(name: str, found: list[Mask]) -> list[object]:
@@ -132,13 +131,12 @@ def speed() -> Iterator[list[object]]:
     features = default_features(evidence)
     members = floats(membership(evidence, features))
     members = members[:, ~gives_away(evidence, features, query)].toarray()
-    start = time.perf_counter()
-    labels = memberships(evidence, query)[0]
-    KNeighborsClassifier(algorithm="brute").fit(members, labels).predict(members)
-    brute = time.perf_counter() - start
-    yield ["scikit-learn's brute-force k-NN, from a ready matrix", brute, "", ""]
+    model = KNeighborsClassifier(algorithm="brute").fit(members, memberships(evidence, query)[0])
+    # Each query costs the same, and all of them take minutes.
+    brute = 20 * seconds(lambda: model.predict(members[::20]), repeats=1)
+    yield ["scikit-learn's brute-force k-NN: 20 × the time for a twentieth", brute, "", ""]
     for method, (wall, megabytes) in costs.items():
-        warm = seconds(lambda m=method: classify(evidence.kb, query, data=evidence, method=m))  # type: ignore[misc]
+        warm = seconds(partial(classify, evidence.kb, query, data=evidence, method=method))
         yield [f"`classify`, {method}, from loaded data", warm, brute / warm, ""]
         yield [f"the command, {method}, from files to CSV", wall, brute / wall, megabytes]
 

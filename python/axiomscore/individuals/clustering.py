@@ -41,8 +41,8 @@ def find_clusters(context: Context, count: int | None, seed: int) -> Ids:
 
     cut = fcluster(tree, count or max(range(2, _MOST_CLUSTERS + 1), key=quality), "maxclust")
     clusters = cut[first][np.searchsorted(profiles, nearest)][context.profile_of]
-    ranks: Ids = np.argsort(np.argsort(-np.bincount(clusters), kind="stable"))
-    return ranks[clusters]
+    ranked: Ids = np.argsort(np.argsort(-np.bincount(clusters), kind="stable"))[clusters]
+    return ranked
 
 
 def marks(context: Context, individuals: Ids) -> list[tuple[Term, float, float]]:

@@ -20,10 +20,15 @@ def read_candidates(path: PathLike) -> Iterator[tuple[int, str]]:
         elif is_ontology(source):
             yield from _stated(source)
         else:
-            for line, text in enumerate(source.text(), 1):
-                text = text.strip()
-                if text and text[0] != "#":
-                    yield line, _unquoted(text) if text[0] == '"' else text
+            yield from listed(source)
+
+
+def listed(source: Input) -> Iterator[tuple[int, str]]:
+    """The (line, text) of each entry in a plain list."""
+    for line, text in enumerate(source.text(), 1):
+        text = text.strip()
+        if text and text[0] != "#":
+            yield line, _unquoted(text) if text[0] == '"' else text
 
 
 def _unquoted(text: str) -> str:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 import numpy as np
 
 from axiomscore.atomic import atomic_write
-from axiomscore.axioms.files import PathLike
+from axiomscore.axioms.files import PathLike, open_input
 from axiomscore.axioms.names import Names
 from axiomscore.axioms.namespaces import RDF
 from axiomscore.axioms.parse import parse_expression
@@ -27,7 +27,7 @@ from axiomscore.individuals.context import Context, membership
 from axiomscore.individuals.features import default_features, gives_away
 from axiomscore.individuals.rough import approximations
 from axiomscore.individuals.search import MAX_SIZE, Search
-from axiomscore.ontology.candidates import read_candidates
+from axiomscore.ontology.candidates import listed
 from axiomscore.ontology.read import OntologyInput
 from axiomscore.operations.assess import read_evidence
 
@@ -247,7 +247,8 @@ def _prepare(
         return evidence, names, default_features(evidence)
     lines: Iterable[tuple[int, str | Expression]]
     if isinstance(context, str | os.PathLike):
-        file, lines = context, read_candidates(context)
+        with open_input(context) as source:
+            file, lines = source.name, list(listed(source))
     else:
         file, lines = None, enumerate(context, 1)
     features = []
