@@ -88,6 +88,10 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.3</version>
+          <configuration>
+            <!-- Test JVMs live for seconds, so the optimising compiler would only cost time. -->
+            <argLine>-XX:TieredStopAtLevel=1</argLine>
+          </configuration>
         </plugin>
       </plugins>
     </pluginManagement>

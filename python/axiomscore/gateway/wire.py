@@ -8,12 +8,18 @@ import logging
 import secrets
 import socket
 import struct
+import threading
 from binascii import a2b_base64
 from collections.abc import Callable, Mapping
 from typing import Any, BinaryIO
 
 from py4j import protocol
-from py4j.java_gateway import CallbackConnection, CallbackServer, CallbackServerParameters
+from py4j.java_gateway import (
+    CallbackConnection,
+    CallbackServer,
+    CallbackServerParameters,
+    server_started,
+)
 
 from axiomscore.errors import AxiomScoreError
 from axiomscore.progress import Listener, reporting_to
@@ -54,6 +60,19 @@ class Server(CallbackServer):  # type: ignore[misc]
             daemonize_connections=True,
         )
         super().__init__({}, None, callback_server_parameters=parameters)
+
+    def start(self) -> None:
+        """Return once it listens. Py4J begins to do so later, and queues only five callers."""
+        listening = threading.Event()
+
+        def started(*_: object, **__: object) -> None:
+            listening.set()
+
+        server_started.connect(started, sender=self)
+        super().start()
+        listening.wait(_HANDSHAKE_SECONDS)
+        server_started.disconnect(started, sender=self)
+        self.server_socket.listen(socket.SOMAXCONN)
 
     def _create_connection(self, peer: socket.socket, stream: BinaryIO) -> "_Connection":
         peer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

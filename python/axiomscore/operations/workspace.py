@@ -23,13 +23,14 @@ from axiomscore.operations.findings import Reviewer, decide
 from axiomscore.prediction.model import Model
 from axiomscore.prediction.predictions import Predictions
 from axiomscore.prediction.schema.schema import Schema
-from axiomscore.review.decided import Decided
+from axiomscore.ontology.decided import Decided
 from axiomscore.review.finding import Finding
 from axiomscore.review.from_schema_reasons import parent_reason
 from axiomscore.review.scope import Scope
 
 SUGGESTIONS = 1000
 EXAMPLES = 3
+_VISIBLE = 0.0005  # a score nearer than this to the lowest is shown as the lowest
 
 
 class Candidate(NamedTuple):
@@ -89,7 +90,7 @@ class Workspace:
             return Listing([], [])
         decided = Decided(self.kb, self.decisions)
         found = [each for kind in CLASS_KINDS for each in self._ranked(kind, cls, top, decided)]
-        return Listing(found, [f"{self._label(iri)} has {self.evidence.sizes[cls]:,} individuals."])
+        return Listing(found, [f"Individuals of {self._name(iri)}: {self.evidence.sizes[cls]:,}"])
 
     def judge(self, text: str) -> Candidate:
         """Any axiom's score, with its counterexamples or the training axioms most like it."""
@@ -98,7 +99,7 @@ class Workspace:
         counted = _counted(axiom.kind, exact.support, exact.confirmations, exact.counterexamples)
         details = [
             f"Counterexample: {self._label(each.individual)}, "
-            f"because of {render(each.type, self._label)}"
+            f"because of {render(each.type, self._name)}"
             for each in exact.examples
         ]
         evident = exact.source is Source.EXACT
@@ -112,7 +113,7 @@ class Workspace:
         if guess.errors:
             return found._replace(details=[*details, f"No prediction: {guess.errors[0]}"])
         details += [
-            f"Similar training axiom: {like.axiom.render(self._label)} scores {like.score:.3f}"
+            f"Similar training axiom: {like.axiom.render(self._name)} scores {like.score:.3f}"
             for like in self.model.explain(axiom, EXAMPLES)
         ]
         score, low, high = (float(each[0]) for each in (guess.score, guess.low, guess.high))
@@ -152,8 +153,8 @@ class Workspace:
         scores = self._predicted(kind, cls, right, ~exact)
         scores.replace(np.flatnonzero(exact), counts.score[exact], Source.EXACT)
 
-        floor = np.where(scores.source == Source.SCHEMA, 0, kind.score_range[0])
-        rows = np.flatnonzero(scores.score > floor)
+        lowest = np.where(scores.source == Source.SCHEMA, 0, kind.score_range[0])
+        rows = np.flatnonzero(scores.score >= lowest + _VISIBLE)
         rows = rows[self.kb.logic.status(kind, left[rows], right[rows]) == Status.OPEN]
         rows = rows[~decided.covers(kind, left[rows], right[rows])]
         # Among equals: more evidence, then the most general disjointness or most specific parent.
@@ -205,8 +206,7 @@ class Workspace:
 
     def _from_finding(self, finding: Finding) -> Candidate:
         details = [
-            f"{group.total:,} individuals ({', '.join(map(self._label, group.individuals))}): "
-            + group.chain
+            f"{group.chain}: {', '.join(map(self._label, group.individuals))} ({group.total:,})"
             for group in finding.violators
         ]
         score = nan if finding.score is None else finding.score
@@ -220,6 +220,10 @@ class Workspace:
             finding.reason,
             details,
         )
+
+    def _name(self, iri: str) -> str:
+        label = self._label(iri)
+        return f"'{label}'" if " " in label else label
 
     def _label(self, iri: str) -> str:
         for labelled in (self.kb.classes, self.kb.properties, self.kb.assertions):

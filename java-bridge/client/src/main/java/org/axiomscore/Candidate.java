@@ -46,13 +46,14 @@ public final class Candidate {
     return high;
   }
 
+  /** Null for a finding that has no score. */
   public Source source() {
     return source;
   }
 
   /**
    * For a finding: suggested, question, blocked, violated or unsatisfiable. Otherwise a {@link
-   * Logic}: open, entailed or contradicted.
+   * Logic}: open, entailed or contradicted; or empty where the hierarchy cannot tell.
    */
   public String standing() {
     return standing;

@@ -125,6 +125,9 @@ final class Gateway implements AutoCloseable {
       throw new GatewayException("Python did not start within " + seconds(startTimeout) + ".");
     } catch (IOException broken) {
       throw new GatewayException(process.fate(), broken);
+    } catch (AxiomScoreException refusal) {
+      // On a restart it is not the caller's request that Python has refused.
+      throw description == null ? refusal : new GatewayException(refusal.getMessage(), refusal);
     } finally {
       if (channel == null || closed) {
         if (fresh != null) {

@@ -41,7 +41,7 @@ public final class AxiomView extends AbstractOWLViewComponent implements Session
     editor.getDocument().addDocumentListener(new Typing());
     JScrollPane box = new JScrollPane(editor);
     box.setPreferredSize(
-        new Dimension(400, 2 * editor.getFontMetrics(editor.getFont()).getHeight() + 10));
+        new Dimension(400, editor.getFontMetrics(editor.getFont()).getHeight() + 14));
     setLayout(new BorderLayout(0, 4));
     add(box, BorderLayout.NORTH);
     add(table);
@@ -128,6 +128,14 @@ public final class AxiomView extends AbstractOWLViewComponent implements Session
       try {
         return syntax.parseAxiom();
       } catch (ParserException failure) {
+        // The parser wants "p Domain: C", while Protégé shows "p Domain C".
+        String word = failure.getCurrentToken();
+        if (failure.getExpectedKeywords().contains(word + ":")) {
+          int end = failure.getStartPos() + word.length();
+          if (!text.startsWith(":", end)) {
+            return createObject(text.substring(0, end) + ":" + text.substring(end));
+          }
+        }
         throw ParserUtil.convertException(failure);
       }
     }

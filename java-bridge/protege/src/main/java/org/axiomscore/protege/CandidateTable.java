@@ -26,7 +26,7 @@ final class CandidateTable extends JPanel implements Session.Listener {
   private static final String[] COLUMNS = {
     "", "Score", "90% interval", "Source", "Status", "Evidence"
   };
-  private static final int[] WIDTHS = {270, 55, 100, 80, 90, 420};
+  private static final int[] WIDTHS = {270, 50, 95, 90, 90, 400};
 
   private final Session session;
   private final boolean hideAsserted;
@@ -60,7 +60,8 @@ final class CandidateTable extends JPanel implements Session.Listener {
       table.getColumnModel().getColumn(column).setPreferredWidth(WIDTHS[column]);
     }
     table.getSelectionModel().addListSelectionListener(event -> explain());
-    details.setRows(5);
+    details.setRows(4);
+    details.setOpaque(true);
     JPanel below = new JPanel(new BorderLayout());
     below.add(new JScrollPane(details));
     below.add(Widgets.row(accept, reject), BorderLayout.EAST);

@@ -4,6 +4,7 @@ import java.awt.BorderLayout;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import javax.swing.JTabbedPane;
 import org.axiomscore.Candidate;
@@ -31,6 +32,7 @@ public final class CandidatesView extends AbstractOWLClassViewComponent {
   private Session session;
   private ModelBar bar;
   private OWLClass subject;
+  private boolean answering;
 
   @Override
   public void initialiseClassView() {
@@ -49,8 +51,11 @@ public final class CandidatesView extends AbstractOWLClassViewComponent {
 
   @Override
   protected OWLClass updateView(OWLClass selected) {
-    subject = selected;
-    rank();
+    // Protégé reports one selection several times.
+    if (!answering || !Objects.equals(selected, subject)) {
+      subject = selected;
+      rank();
+    }
     return selected;
   }
 
@@ -71,6 +76,7 @@ public final class CandidatesView extends AbstractOWLClassViewComponent {
 
   private void rank() {
     worker.forget();
+    answering = true;
     if (session.engine().isEmpty()) {
       showMessage("Train or load a model to see candidates.");
     } else if (subject == null) {
@@ -79,8 +85,13 @@ public final class CandidatesView extends AbstractOWLClassViewComponent {
       showMessage("Ranking…");
       Workspace workspace = session.engine().get().workspace();
       String iri = subject.toStringID();
-      worker.run(() -> workspace.partners(iri, TOP), this::showPartners, this::showMessage);
+      worker.run(() -> workspace.partners(iri, TOP), this::showPartners, this::showFailure);
     }
+  }
+
+  private void showFailure(String cause) {
+    answering = false;
+    showMessage(cause);
   }
 
   private void showMessage(String message) {

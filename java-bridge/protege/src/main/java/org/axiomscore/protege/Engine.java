@@ -10,9 +10,13 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.axiomscore.AxiomScoreException;
 import org.axiomscore.AxiomScorer;
+import org.axiomscore.GatewayException;
 import org.axiomscore.ScorerBuilder;
 import org.axiomscore.Workspace;
 import org.axiomscore.owlapi.Snapshot;
@@ -37,6 +41,7 @@ final class Engine {
   private Path folder;
   private AxiomScorer scorer;
   private boolean closed;
+  private volatile String untrained;
 
   Engine(OWLOntology ontology, Path decisions) {
     this.ontology = ontology;
@@ -45,7 +50,7 @@ final class Engine {
   }
 
   /** Loads the model, or trains one if it is null. Slow: never call it on the Swing thread. */
-  Engine start(ScorerBuilder python, Path model) throws IOException {
+  Engine start(Supplier<ScorerBuilder> python, Path model) throws IOException {
     try {
       Path created = Files.createTempDirectory("axiomscore");
       synchronized (this) {
@@ -57,12 +62,9 @@ final class Engine {
       synchronized (this) {
         snapshotWritten = true;
       }
-      if (model == null) {
-        python.train();
-      } else {
-        Files.copy(model, model());
-      }
-      AxiomScorer started = python.model(model()).ontology(snapshot()).decisions(decisions).start();
+      Supplier<ScorerBuilder> opening =
+          () -> python.get().ontology(snapshot()).decisions(decisions);
+      AxiomScorer started = model == null ? train(opening) : load(opening.get(), model);
       synchronized (this) {
         scorer = started;
       }
@@ -72,6 +74,36 @@ final class Engine {
         close();
       }
     }
+  }
+
+  private AxiomScorer load(ScorerBuilder python, Path model) throws IOException {
+    if (!Files.isRegularFile(model)) {
+      throw new AxiomScoreException("There is no file " + model);
+    }
+    Files.copy(model, model());
+    try {
+      return python.model(model()).start();
+    } catch (AxiomScoreException refusal) {
+      throw new AxiomScoreException(
+          refusal.getMessage().replace(model().toString(), model.toString()));
+    }
+  }
+
+  /** An ontology too small to learn from still has exact scores and an audit. */
+  private AxiomScorer train(Supplier<ScorerBuilder> python) {
+    try {
+      return python.get().model(model()).train().start();
+    } catch (GatewayException failure) {
+      throw failure;
+    } catch (AxiomScoreException refusal) {
+      untrained = refusal.getMessage().replace(snapshot() + ": ", "");
+      return python.get().start();
+    }
+  }
+
+  /** Why there is no model, if training found too little to learn from. */
+  Optional<String> untrained() {
+    return Optional.ofNullable(untrained);
   }
 
   synchronized Workspace workspace() {

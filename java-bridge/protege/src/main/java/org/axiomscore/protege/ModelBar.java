@@ -37,7 +37,7 @@ final class ModelBar extends JPanel implements Session.Listener {
 
   @Override
   public void stateChanged() {
-    boolean ready = session.engine().isPresent();
+
     boolean stale = session.engine().filter(Engine::isStale).isPresent();
     boolean failed = !session.problem().isEmpty();
     if (session.isStarting()) {
@@ -49,7 +49,10 @@ final class ModelBar extends JPanel implements Session.Listener {
           "The ontology has changed since the model was trained. Retrain to bring the scores up to date.");
     } else {
       status.setText(
-          ready ? "The model is up to date." : "There is no model for this ontology yet.");
+          session
+              .engine()
+              .map(ModelBar::describe)
+              .orElse("There is no model for this ontology yet."));
     }
     status.setOpaque(!session.isStarting() && (failed || stale));
     train.setText(stale ? "Retrain" : "Train from this ontology");
@@ -61,6 +64,13 @@ final class ModelBar extends JPanel implements Session.Listener {
   @Override
   public void progressed(String task, long done, long total) {
     progress.advance(task, done, total);
+  }
+
+  private static String describe(Engine engine) {
+    return engine
+        .untrained()
+        .map(cause -> "Exact scores only, without a model: " + cause)
+        .orElse("The model is up to date.");
   }
 
   private void chooseModel() {

@@ -86,7 +86,7 @@ final class Session implements Disposable {
     String command = Settings.command();
     next = fresh;
     starter.run(
-        () -> fresh.start(reporting(Settings.python(command)), model),
+        () -> fresh.start(() -> reporting(Settings.python(command)), model),
         this::adopt,
         cause -> {
           problem = cause;
@@ -110,7 +110,7 @@ final class Session implements Disposable {
 
   void useDecisions(Path file) {
     Settings.setDecisions(document(), file);
-    engine().ifPresent(current -> load(current.model()));
+    engine().ifPresent(current -> load(current.untrained().isPresent() ? null : current.model()));
   }
 
   void listen(Listener listener) {

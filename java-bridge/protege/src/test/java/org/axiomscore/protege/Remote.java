@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -46,7 +47,8 @@ import javax.swing.text.JTextComponent;
  */
 public final class Remote {
   private static final Gson JSON = new Gson();
-  private static final long PATIENCE_NANOS = 200_000_000_000L;
+  private static final long PATIENCE_NANOS =
+      TimeUnit.SECONDS.toNanos(Long.getLong("patience", 120));
 
   private int window;
 
@@ -82,12 +84,13 @@ public final class Remote {
       case "await": // Waits until a view shows some text.
         await(() -> JSON.toJson(state(view(words[1]))).contains(words[2]));
         return true;
-      case "time": // Milliseconds from selecting a class until its list is painted.
+      case "time": // Milliseconds until a class is selected, and until its list is painted.
         long start = System.nanoTime();
         onSwing(() -> act("select", words));
+        long selected = System.nanoTime();
         await(() -> !JSON.toJson(state(view("CandidatesView")).get("details")).contains("Ranking"));
         onSwing(() -> true);
-        return (System.nanoTime() - start) / 1e6;
+        return List.of((selected - start) / 1e6, (System.nanoTime() - start) / 1e6);
       case "pythons":
         return ProcessHandle.current().children().map(ProcessHandle::pid).toArray();
       default:
@@ -106,11 +109,8 @@ public final class Remote {
                     "getLogicalAxioms"))
             .stream().map(Object::toString).toArray();
       case "select":
-        Object finder = call(call(workspace(), "getOWLModelManager"), "getOWLEntityFinder");
         return call(
-            call(workspace(), "getOWLSelectionModel"),
-            "setSelectedEntity",
-            Objects.requireNonNull(call(finder, "getOWLClass", words[1])));
+            call(workspace(), "getOWLSelectionModel"), "setSelectedEntity", owlClass(words[1]));
       case "click": // Later, since it may open a modal dialog.
         JButton button =
             find(
@@ -192,6 +192,17 @@ public final class Remote {
             });
     state.put("rows", rows);
     return state;
+  }
+
+  /** By its IRI, or by the name that Protégé shows. */
+  private Object owlClass(String name) throws Exception {
+    Object manager = call(workspace(), "getOWLModelManager");
+    if (!name.contains("://")) {
+      return Objects.requireNonNull(call(call(manager, "getOWLEntityFinder"), "getOWLClass", name));
+    }
+    Class<?> iri =
+        manager.getClass().getClassLoader().loadClass("org.semanticweb.owlapi.model.IRI");
+    return call(call(manager, "getOWLDataFactory"), "getOWLClass", call(iri, "create", name));
   }
 
   private JMenuItem menuItem(String[] path) {
