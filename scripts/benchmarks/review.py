@@ -95,7 +95,7 @@ def safety() -> Iterator[Row]:
         yield (
             path.name,
             len(found),
-            after.consistent,
+            "yes" if after.consistent else "no",
             len(after.unsatisfiable - before.unsatisfiable),
         )
 

@@ -1,6 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
-from axiomscore.operations.findings import audit
+from axiomscore.axioms.kinds import Kind
+from axiomscore.evidence.evidence import Evidence
+from axiomscore.evidence.read import load_evidence
+from axiomscore.ontology.read import read_ontology
+from axiomscore.operations.findings import audit, suggest
 from support import EXAMPLE
 
 T = "http://example.org/t#"
@@ -23,6 +29,20 @@ def test_violators_are_grouped_by_asserted_types_with_their_chain(turtle):
         ((T + "A2", T + "B"), 2, (T + "i0", T + "i1"), "A2 -> A1 -> A, but B"),
         ((T + "A", T + "B"), 1, (T + "i2",), "A, but B"),
     )
+
+
+def test_examples_sets_how_many_are_named(cli, turtle):
+    ontology = turtle(":A owl:disjointWith :B .", {"A B": 30})
+    for options, named in [((), 20), (("--examples", 99), 30)]:
+        assert cli("audit", ontology, *options).rows[0]["violators"].count(T + "i") == named
+
+
+def test_types_alone_suffice_as_from_an_endpoint(turtle, brief):
+    kb = read_ontology(turtle(":A owl:disjointWith :B .", {"A B": 1, "C D": 20, "D": 9, "B": 50}))
+    counts_only = Evidence(kb, replace(load_evidence(kb).facts, links=None))
+    assert not counts_only.local
+    assert brief(audit(kb, data=counts_only)) == ["DisjointClasses(A B)"]
+    assert "SubClassOf(C D)" in brief(suggest(kb, data=counts_only, kinds=Kind))
 
 
 def test_a_parent_that_nothing_confirms_is_no_finding(turtle):

@@ -137,6 +137,14 @@ def test_a_reviewer_sees_later_decisions(turtle, tmp_path, brief):
     assert brief(reviewer.suggest("SubClassOf")) == []
 
 
+def test_suggestions_are_safe_beside_accepted_ones(turtle, tmp_path, brief):
+    ontology = turtle(":E rdfs:subClassOf :A, :C .", {"A B": 20, "B": 20, "C": 40})
+    reviewer = Reviewer(ontology, decisions=tmp_path / "d.tsv")
+    assert brief(reviewer.suggest("SubClassOf")) == ["SubClassOf(A B)"]
+    decide(ontology, tmp_path / "d.tsv", "B DisjointWith C", "accept")
+    assert brief(reviewer.suggest("SubClassOf")) == []
+
+
 def test_an_accepted_suggestion_is_still_audited_once_asserted(turtle, tmp_path, brief):
     decide(turtle("", {"A": 1, "B": 1}), tmp_path / "d.tsv", "A DisjointWith B", "accept")
     later = turtle(":A owl:disjointWith :B .", {"A B": 1})
@@ -157,8 +165,10 @@ def test_accepted_suggestions_become_a_module_or_a_template(cli, tmp_path):
     assert (tmp_path / "t.csv").read_text().splitlines() == [
         "ID,Type,SubClassOf,ObjectPropertyDomain",
         "ID,TYPE,SC %,DOMAIN",
-        f"{PARK}eats,owl:ObjectProperty,,<{PARK}Animal>",
-        f"{PARK}Otter,owl:Class,<{PARK}Carnivore>,",
+        f"{PARK}Animal,owl:Class,,",
+        f"{PARK}Carnivore,owl:Class,,",
+        f"{PARK}eats,owl:ObjectProperty,,'{PARK}Animal'",
+        f"{PARK}Otter,owl:Class,'{PARK}Carnivore',",
     ]
 
 

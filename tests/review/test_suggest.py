@@ -150,8 +150,13 @@ def test_a_domain_that_would_clash_gives_way_to_a_wider_one(turtle, brief):
     axioms += " ".join(f":i{n} :p :z ." for n in range(40))
     clash = ":q a owl:ObjectProperty ; rdfs:domain :C . :A owl:disjointWith :C . :u :p :z ; :q :z ."
     for extra, domain in (("", "A"), (clash, "B")):
-        found = suggest(turtle(axioms + extra, {"A": 40}), kinds=[Kind.DOMAIN])
+        found = suggest(turtle(axioms + extra, {"A": 40, "D": 40}), kinds=[Kind.DOMAIN])
         assert brief(found) == [f"ObjectPropertyDomain(p {domain})"]
+
+
+def test_data_from_one_corner_of_the_ontology_gives_no_domain(turtle):
+    uses = ":p a owl:ObjectProperty . " + " ".join(f":i{n} :p :z ." for n in range(40))
+    assert not suggest(turtle(uses, {"A": 40, "B": 0, "C": 0}), kinds=[Kind.DOMAIN])
 
 
 def test_findings_keep_to_own_terms_and_never_name_deprecated_ones(turtle, brief):

@@ -114,7 +114,7 @@ def _read(path: Path) -> dict[_Key, Decision]:
     for number, line in enumerate(lines, 1):
         try:
             cells = [cell.strip() for cell in next(csv.reader([line], delimiter="\t"), [])]
-            if not any(cells) or [cell.lower() for cell in cells[:6]] == _COLUMNS:
+            if not any(cells) or [cell.lower() for cell in cells if cell] == _COLUMNS:
                 continue
             if not titled:
                 _check_title(cells[0])
@@ -138,9 +138,10 @@ def _check_title(title: str) -> None:
 def _decision(cells: list[str]) -> Decision:
     if cells[0].startswith(("<<<<<<<", "=======", ">>>>>>>")):
         raise AxiomScoreError("an unresolved merge conflict")
-    if len(cells) < 5:
-        raise AxiomScoreError(f"expected these columns between tabs: {', '.join(_COLUMNS)}")
-    verdict, finding, kind, left, right, *note = cells
+    if len(cells) < 5 or any(cells[6:]) or cells[0].lower() in _COLUMNS:
+        raise AxiomScoreError(f"expected just these columns, between tabs: {', '.join(_COLUMNS)}")
+    verdict, finding = (cell.lower() for cell in cells[:2])
+    kind, left, right, *note = cells[2:]
     if finding not in _FINDINGS:
         raise AxiomScoreError(f"unknown finding {finding!r}; choose from {', '.join(_FINDINGS)}")
     axiom = Axiom(Kind(kind), (left, right))

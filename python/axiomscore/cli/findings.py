@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from axiomscore.review.finding import Finding, Findings
 
 FOUND = 1
+_GROUPS_SHOWN = 4
 
 
 def add_arguments(parser: argparse.ArgumentParser, standings: Sequence[str]) -> None:
@@ -37,6 +38,13 @@ def add_arguments(parser: argparse.ArgumentParser, standings: Sequence[str]) -> 
         default=[],
         choices=("any", *standings),
         help="exit with 1 if there is such a finding; may be repeated",
+    )
+    parser.add_argument(
+        "--examples",
+        type=int,
+        default=20,
+        metavar="N",
+        help="how many individuals to name in each group of violators (default: %(default)s)",
     )
     parser.add_argument("--report", metavar="FILE.html", help="also write a page for a browser")
     options.add_output(parser)
@@ -72,6 +80,7 @@ def reviewer_from(args: argparse.Namespace) -> "Reviewer":
         reasoner_timeout=args.reasoner_timeout,
         prefixes=dict(vars(args).get("prefix", ())),
         seed=vars(args).get("seed", 0),
+        examples=args.examples,
         since=old,
     )
 
@@ -102,12 +111,15 @@ def write_findings(
     with_violators: bool,
 ) -> None:
     from axiomscore.cli.output import write_table
+    from axiomscore.review.violators import for_instance
 
-    rows = [[getattr(each, column) for column in columns] for each in findings]
-    if with_violators and not for_people(args):
-        columns = [*columns, "violators"]
-        rows = [[*row, _violators(each)] for row, each in zip(rows, findings, strict=True)]
-    write_table(args, columns, rows, reviewer.kb.signature)
+    rows, listed = [], with_violators and not for_people(args)
+    for each in findings:
+        rows.append([getattr(each, column) for column in columns] + [_violators(each)] * listed)
+        # The reason has named the largest group.
+        for group in () if listed else each.violators[1:_GROUPS_SHOWN]:
+            rows.append([None] * (len(columns) - 1) + [f"  also {for_instance(group)}"])
+    write_table(args, [*columns, *["violators"] * listed], rows, reviewer.kb.signature)
 
 
 def _violators(finding: "Finding") -> str:

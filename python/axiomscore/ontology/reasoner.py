@@ -39,8 +39,9 @@ class Reasoner:
     ) -> None:
         if name not in REASONERS:
             raise AxiomScoreError(f"unknown reasoner {name!r}; choose from {', '.join(REASONERS)}")
-        if not sources:
-            raise AxiomScoreError("a reasoner needs the ontology as a file or a graph")
+        # A pipe would be empty by now.
+        if not sources or any(isinstance(each, Path) and not each.is_file() for each in sources):
+            raise AxiomScoreError("a reasoner needs the ontology as files or as a graph")
         self.name, self._classes, self._seconds = name, classes, seconds
         self._session = _session_class()(name == "hermit")
         # Imports are among the sources already; the OWL API would go to the network for them.

@@ -1,7 +1,7 @@
 """Suggesting missing axioms, auditing asserted ones, and deciding on what was found."""
 
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
@@ -49,6 +49,7 @@ class Options(TypedDict, total=False):
     reasoner_timeout: float
     prefixes: Mapping[str, str] | None
     seed: int
+    examples: int
     since: OntologyInput | None
 
 
@@ -57,6 +58,7 @@ class Reviewer:
 
     The first call does the counting and training; later ones reuse them. A decisions file is read
     again on every call. With `since`, an earlier version, only findings new since then are given.
+    `examples` is how many individuals are named in each group of violators.
     """
 
     def __init__(
@@ -71,8 +73,11 @@ class Reviewer:
         reasoner_timeout: float = DEFAULT_SECONDS,
         prefixes: Mapping[str, str] | None = None,
         seed: int = 0,
+        examples: int = 20,
         since: OntologyInput | None = None,
     ) -> None:
+        if examples < 1:
+            raise AxiomScoreError("the number of examples must be at least 1")
         held = read_decisions(decisions)
         if not isinstance(decisions, str | os.PathLike):
             decisions = held
@@ -86,7 +91,7 @@ class Reviewer:
             if reasoner is not None:
                 graph = [] if isinstance(source, str | os.PathLike | KnowledgeBase) else [source]
                 engine = Reasoner(reasoner, [*graph, *kb.files], kb.classes, reasoner_timeout)
-            return Review(load_evidence(kb, data), scope, decisions, model, engine, seed)
+            return Review(load_evidence(kb, data), scope, decisions, model, engine, seed, examples)
 
         self.kb = read_ontology(ontology)
         self._names = Names(self.kb.signature, prefixes)
@@ -108,15 +113,14 @@ class Reviewer:
             raise AxiomScoreError("the number of suggestions cannot be negative")
         chosen = list(dict.fromkeys(map(Kind, several(kinds)))) or DEFAULT_KINDS
         iris = list(dict.fromkeys(map(self._names.resolve, several(classes))))
-        known: Collection[Axiom] = ()
+        before = Findings(())
         if self._earlier is not None:
             ids = self._earlier.kb.classes.ids
             if (kept := [ids[iri] for iri in iris if iri in ids]) or not iris:
-                before = self._earlier.suggest(chosen, kept, 0, ())
-                known = {each.axiom for each in (*before.ranked, *before.blocked)}
+                before = self._earlier.suggest(chosen, kept, 0, before)
         if top is None:
             top = TOP_PER_CLASS if iris else TOP
-        return self.review.suggest(chosen, [self.kb.classes.ids[iri] for iri in iris], top, known)
+        return self.review.suggest(chosen, [self.kb.classes.ids[iri] for iri in iris], top, before)
 
     def audit(self) -> Findings:
         """Unsatisfiable classes, then asserted axioms by how many individuals violate them."""

@@ -48,7 +48,10 @@ def robot_template(axioms: Sequence[Axiom], delimiter: str) -> bytes:
     text = io.StringIO()
     table = csv.writer(text, delimiter=delimiter, lineterminator="\n")
     table.writerows([["ID", "Type", *kinds], ["ID", "TYPE", *(_FORMS[k][1] for k in kinds)]])
+    # In a cell, ROBOT reads an IRI whole only if it is quoted and its term has a row.
+    named = {(str(axiom.operands[1]), _TYPES[axiom.kind.sorts[1]]) for axiom in axioms}
+    table.writerows([iri, f"owl:{sort}", *[""] * len(kinds)] for iri, sort in sorted(named))
     for kind, (left, right) in axioms:
-        cells = [f"<{right}>" if kind is column else "" for column in kinds]
+        cells = [f"'{right}'" if kind is column else "" for column in kinds]
         table.writerow([left, f"owl:{_TYPES[kind.sorts[0]]}", *cells])
     return text.getvalue().encode()

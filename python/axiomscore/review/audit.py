@@ -11,18 +11,13 @@ from axiomscore.axioms.kinds import Kind, Source
 from axiomscore.axioms.terms import NOTHING, Axiom
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.extents import distinct_rows
-from axiomscore.review.census import CONFIRMED, ENOUGH, share
+from axiomscore.review.census import CONFIRMED, share
 from axiomscore.review.finding import Finding, Standing, Violators
 from axiomscore.review.theory import Theory
-from axiomscore.review.violators import (
-    NAMED,
-    clash,
-    for_instance,
-    in_both,
-    largest_first,
-    type_iris,
-)
+from axiomscore.review.violators import Naming, clash, for_instance, largest_first
 from axiomscore.review.witnesses import Individuals
+
+_SEVERAL = 5
 
 
 def unsatisfiable_classes(theory: Theory, reasoned: frozenset[int]) -> Iterator[Finding]:
@@ -52,19 +47,19 @@ def unsatisfiable_classes(theory: Theory, reasoned: frozenset[int]) -> Iterator[
 
 
 def violated_axioms(
-    theory: Theory, evidence: Evidence, individuals: Individuals
+    theory: Theory, evidence: Evidence, individuals: Individuals, naming: Naming
 ) -> Iterator[Finding]:
-    yield from _disjoint_classes(theory, evidence)
-    yield from _parents(theory, evidence)
+    yield from _disjoint_classes(evidence, naming)
+    yield from _parents(evidence, naming)
     if evidence.local and len(theory.logic.disjoint_pairs):
-        yield from _domains(theory, evidence, individuals)
+        yield from _domains(theory, evidence, individuals, naming)
     if evidence.local and len(theory.kb.pairs(Kind.DISJOINT_PROPERTIES)):
-        yield from _disjoint_properties(evidence)
+        yield from _disjoint_properties(evidence, naming)
 
 
 def _violated(axiom: Axiom, support: int, groups: tuple[Violators, ...], what: str) -> Finding:
     against = sum(group.total for group in groups)
-    reason = f"{what}; for example {for_instance(groups)}"
+    reason = f"{what}; for example {for_instance(groups[0])}"
     return Finding(axiom, Standing.VIOLATED, reason, None, None, support, against, None, groups)
 
 
@@ -75,45 +70,35 @@ def _broken(evidence: Evidence, kind: Kind) -> Iterator[tuple[int, int, int, int
     return zip(*(column[counts.counterexamples > 0].tolist() for column in columns), strict=True)
 
 
-def _disjoint_classes(theory: Theory, evidence: Evidence) -> Iterator[Finding]:
-    iris = theory.kb.classes.iris
+def _disjoint_classes(evidence: Evidence, naming: Naming) -> Iterator[Finding]:
+    iris = evidence.kb.classes.iris
     for left, right, support, against, score in _broken(evidence, Kind.DISJOINT):
         axiom = Axiom(Kind.DISJOINT, (iris[left], iris[right]))
         what = f"{against:,} individual{'s are' if against > 1 else ' is'} in both"
-        finding = _violated(axiom, support, in_both(theory, evidence, left, right), what)
+        finding = _violated(axiom, support, naming.whole_sets(naming.in_both(left, right)), what)
         yield finding._replace(score=score, source=Source.EXACT)
 
 
-def _parents(theory: Theory, evidence: Evidence) -> Iterator[Finding]:
-    """A parent that brings nearly all of a class into a clash, while the rest of it is sound."""
-    kb, types, sizes = theory.kb, evidence.types, evidence.sizes
-    edges, iris = kb.pairs(Kind.SUBCLASS), kb.classes.iris
-    blamed: dict[tuple[int, int], dict[int, str]] = defaultdict(dict)
+def _parents(evidence: Evidence, naming: Naming) -> Iterator[Finding]:
+    """A parent that brings nearly all the individuals of a class into a clash."""
+    sizes, iris = evidence.sizes, evidence.kb.classes.iris
+    asserted = set(map(tuple, evidence.kb.pairs(Kind.SUBCLASS).tolist()))
+    blamed: dict[tuple[int, int], dict[int, list[list[int]]]] = defaultdict(dict)
     for left, right, *_ in _broken(evidence, Kind.DISJOINT):
-        for type_set in np.intersect1d(types.sets_of(left), types.sets_of(right)).tolist():
-            asserted = [t for t in row(types.asserted, type_set).tolist() if t < len(sizes)]
-            chains = theory.chain(asserted, left), theory.chain(asserted, right)
-            for edge in (edge for chain in chains for edge in pairwise(chain)):
-                blamed[edge].setdefault(type_set, clash(theory, *chains))
+        for type_set, chains in naming.in_both(left, right):
+            for edge in asserted.intersection(edge for each in chains for edge in pairwise(each)):
+                blamed[edge].setdefault(type_set, chains)
     for (child, parent), sets in sorted(blamed.items()):
-        against = int(types.weights[list(sets)].sum())
-        everywhere = against >= CONFIRMED * sizes[child] and against >= ENOUGH // 2
-        if everywhere and (edges == (child, parent)).all(axis=1).any():
-            groups = largest_first(
-                Violators(
-                    type_iris(evidence, s),
-                    int(types.weights[s]),
-                    tuple(evidence.members(s, NAMED)),
-                    c,
-                )
-                for s, c in sets.items()
-            )
+        against = int(evidence.types.weights[list(sets)].sum())
+        if against >= max(_SEVERAL, CONFIRMED * sizes[child]):
             what = f"it puts {share(against, sizes[child])} individuals in two disjoint classes"
             axiom = Axiom(Kind.SUBCLASS, (iris[child], iris[parent]))
-            yield _violated(axiom, int(sizes[child]), groups, what)
+            yield _violated(axiom, int(sizes[child]), naming.whole_sets(sets.items()), what)
 
 
-def _domains(theory: Theory, evidence: Evidence, individuals: Individuals) -> Iterator[Finding]:
+def _domains(
+    theory: Theory, evidence: Evidence, individuals: Individuals, naming: Naming
+) -> Iterator[Finding]:
     """A domain or range that gives individuals a class disjoint from one that they have."""
     kb, hierarchy, population = theory.kb, theory.hierarchy, evidence.population
     kinds, kind_of = distinct_rows(individuals.terms)
@@ -134,8 +119,7 @@ def _domains(theory: Theory, evidence: Evidence, individuals: Individuals) -> It
         groups, seen = [], set[int]()
         for (type_set, chain), members in sorted(found.items(), key=lambda item: -len(item[1])):
             if fresh := sorted(members - seen):
-                names = tuple(population.names[index] for index in fresh[:NAMED])
-                groups.append(Violators(type_iris(evidence, type_set), len(fresh), names, chain))
+                groups.append(naming.some(type_set, fresh, chain))
                 seen |= members
         property_id, inverse = theory.property_of(role)
         ends = population.objects if inverse else population.subjects
@@ -157,7 +141,7 @@ def _clashes(theory: Theory, terms: Ids, pairs: Ids) -> Iterator[list[list[int]]
         yield [theory.chain(types if side in typed else terms.tolist(), side) for side in pair]
 
 
-def _disjoint_properties(evidence: Evidence) -> Iterator[Finding]:
+def _disjoint_properties(evidence: Evidence, naming: Naming) -> Iterator[Finding]:
     population, terms = evidence.population, evidence.kb.properties
     for left, right, support, against, score in _broken(evidence, Kind.DISJOINT_PROPERTIES):
         both = population.relation(left).multiply(population.relation(right)).tocoo()
@@ -166,8 +150,7 @@ def _disjoint_properties(evidence: Evidence) -> Iterator[Finding]:
         groups = []
         for type_set in np.unique(population.set_of[both.row]).tolist():
             subjects = both.row[population.set_of[both.row] == type_set]
-            names = tuple(population.names[index] for index in subjects[:NAMED].tolist())
-            groups.append(Violators(type_iris(evidence, type_set), len(subjects), names, chain))
+            groups.append(naming.some(type_set, subjects.tolist(), chain))
         what = f"{against:,} pair{'s are' if against > 1 else ' is'} related by both"
         axiom = Axiom(Kind.DISJOINT_PROPERTIES, operands)
         finding = _violated(axiom, support, largest_first(groups), what)

@@ -29,7 +29,7 @@ def domains(kind: Kind, census: Census, theory: Theory) -> Iterator[Proposal]:
         name = properties.label(properties.iris[property_id])
         proposals = []
         for node, inside in zip(nodes.tolist(), members.tolist(), strict=True):
-            if node and inside >= CONFIRMED * total:
+            if node and inside >= CONFIRMED * total and not _is_all_there_is(census, node):
                 reason = f"{share(inside, total)} typed {ends} of {name} belong to "
                 reason += census.name(node) + ("" if total >= ENOUGH_USES else ", but they are few")
                 confidence = (inside + 1) / (total + 2)
@@ -38,6 +38,12 @@ def domains(kind: Kind, census: Census, theory: Theory) -> Iterator[Proposal]:
                     counted(kind, property_id, census.term[node], confidence, reason, doubtful)
                 )
         yield from [each for each in proposals if not each.question] or proposals
+
+
+def _is_all_there_is(census: Census, node: int) -> bool:
+    """The data has little else, though the ontology is mostly about other things."""
+    minor = 2 * len(census.below(node)) < census.hierarchy.nodes
+    return minor and bool(census.sizes[node] >= CONFIRMED * census.sizes[0])
 
 
 def _is_stated(theory: Theory, role: int) -> bool:

@@ -1,6 +1,6 @@
 """One ontology and its evidence, prepared once for any number of questions."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -22,7 +22,7 @@ from axiomscore.review.safety import Safety
 from axiomscore.review.scope import Scope
 from axiomscore.review.selection import Quota, confirm, rank, select
 from axiomscore.review.theory import Theory
-from axiomscore.review.violators import for_instance, in_both
+from axiomscore.review.violators import Naming, for_instance
 from axiomscore.review.witnesses import Individuals
 
 if TYPE_CHECKING:
@@ -42,6 +42,7 @@ class Review:
         model: "Model | None",
         reasoner: Reasoner | None,
         seed: int,
+        examples: int,
     ) -> None:
         self.kb, self.evidence, self.scope = evidence.kb, evidence, scope
         self._decisions, self._model, self._reasoner, self._seed = decisions, model, reasoner, seed
@@ -49,9 +50,10 @@ class Review:
         self._classified = reasoner.classify() if reasoner else nothing_inferred
         self._theory = Theory(self.kb, self._classified.parents)
         self._individuals = Individuals(self._theory, evidence)
+        self._naming = Naming(self._theory, evidence, examples)
 
     def suggest(
-        self, kinds: Sequence[Kind], classes: Sequence[int], top: int, known: Collection[Axiom]
+        self, kinds: Sequence[Kind], classes: Sequence[int], top: int, before: Findings
     ) -> Findings:
         if not self._classified.consistent:
             raise AxiomScoreError(
@@ -62,7 +64,8 @@ class Review:
             (kind, left, right)
             for kind in Kind
             for left, right in decided.pairs(kind, Verdict.ACCEPT).tolist()
-            if not safety.entails(kind, left, right) and safety.add(kind, left, right)
+            if not safety.entails(kind, left, right)
+            and safety.add(kind, left, right, accepted=True)
         ]
         proposals, left_out = [], 0
         for kind in kinds:
@@ -75,17 +78,18 @@ class Review:
         named = set(self.kb.hierarchy.node[list(classes)].tolist())
         quota = Quota(top, lambda each: named.intersection(self._subjects(each)) or [None])
 
-        def is_new(each: Proposal) -> bool:
-            return not known or self._axiom(*each[:3]) not in known
+        def new_since(old: Iterable[Finding]) -> Callable[[Proposal], bool]:
+            known = {each.axiom for each in old}
+            return lambda each: not known or self._axiom(*each[:3]) not in known
 
-        chosen = select(proposals, safety, quota, is_new)
+        chosen = select(proposals, safety, quota, new_since(before))
         if self._reasoner:
             chosen = self._confirmed(self._reasoner, chosen, accepted)
         room = quota.fresh()
         near = (each for each in proposals if each.kind is Kind.DISJOINT and each.counterexamples)
         blocked = [
             self._blocked(each)
-            for each in sorted(filter(is_new, near), key=rank)
+            for each in sorted(filter(new_since(before.blocked), near), key=rank)
             if not safety.entails(*each[:3]) and safety.within_reach(*each[:3]) and room.take(each)
         ]
         notes = [] if classes else [self.scope.note]
@@ -170,8 +174,8 @@ class Review:
         )
 
     def _blocked(self, each: Proposal) -> Finding:
-        groups = in_both(self._theory, self.evidence, each.left, each.right)
-        reason = f"{each.reason}; to fix: {for_instance(groups)}"
+        groups = self._naming.whole_sets(self._naming.in_both(each.left, each.right))
+        reason = f"{each.reason}; to fix: {for_instance(groups[0])}"
         found = self._finding(each)
         return found._replace(standing=Standing.BLOCKED, reason=reason, violators=groups)
 
@@ -180,13 +184,15 @@ class Review:
         checked = "the hierarchy, disjointness, domains, ranges and restrictions"
         if self.evidence.individuals:
             checked += f", and the {relations} of {self.evidence.individuals:,} individuals"
+        if self.kb.missing_imports:
+            checked += f", but without {', '.join(self.kb.missing_imports)}"
         if self._reasoner:
             return f"{checked}; the ontology's own files also with {REASONERS[self._reasoner.name]}"
         return f"{checked}; not with a reasoner (--reasoner)"
 
     @cached_property
     def _faults(self) -> list[Finding]:
-        violated = violated_axioms(self._theory, self.evidence, self._individuals)
+        violated = violated_axioms(self._theory, self.evidence, self._individuals, self._naming)
         faults = list(unsatisfiable_classes(self._theory, self._classified.unsatisfiable))
         faults += sorted(violated, key=lambda each: (-(each.counterexamples or 0), each.axiom))
         if not self._classified.consistent:

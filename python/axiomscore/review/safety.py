@@ -83,9 +83,9 @@ class Safety:
         }
         return bool(gained & self._restricted) and (needed or shared[low, high] < shared[low, low])
 
-    def add(self, kind: Kind, left: int, right: int) -> bool:
+    def add(self, kind: Kind, left: int, right: int, *, accepted: bool = False) -> bool:
         """Add the axiom if that is safe, and say whether it was."""
-        if not self.within_reach(kind, left, right):
+        if not (accepted or self.within_reach(kind, left, right)):
             return False
         ledger, edge = self._ledger(kind), self._edge(kind, left, right)
         if kind.is_disjointness:

@@ -42,8 +42,9 @@ class Scope:
     @property
     def note(self) -> str:
         own, usable = (int(masks[Sort.CLASS].sum()) for masks in (self.own, self.usable))
-        if not all(self.bases):
-            return f"Findings cover all {usable:,} classes."
+        if own == usable:
+            under = f", under {' or '.join(self.bases)}" if all(self.bases) else ""
+            return f"Findings cover all {usable:,} classes{under}."
         return (
             f"Findings keep to the terms under {' or '.join(self.bases)} "
             f"({own:,} of {usable:,} classes); --base-iri changes that."

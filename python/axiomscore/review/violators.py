@@ -1,6 +1,6 @@
 """The individuals that speak against an axiom, grouped by their asserted types."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
 import numpy as np
@@ -11,27 +11,42 @@ from axiomscore.evidence.evidence import Evidence
 from axiomscore.review.finding import Violators
 from axiomscore.review.theory import Theory
 
-NAMED = 20
-"""How many individuals of a group are named."""
 
+class Naming:
+    """Makes groups of violators, naming up to `examples` individuals of each."""
 
-def in_both(theory: Theory, evidence: Evidence, left: int, right: int) -> tuple[Violators, ...]:
-    """The individuals whose asserted types put them in two classes."""
-    types = evidence.types
-    groups = []
-    for type_set in np.intersect1d(types.sets_of(left), types.sets_of(right)).tolist():
-        if total := int(types.weights[type_set]):
-            asserted = row(types.asserted, type_set)
-            declared = asserted[asserted < theory.first_role].tolist()
-            chain = clash(theory, theory.chain(declared, left), theory.chain(declared, right))
-            names = tuple(evidence.members(type_set, NAMED))
-            groups.append(Violators(type_iris(evidence, type_set), total, names, chain))
-    return largest_first(groups)
+    def __init__(self, theory: Theory, evidence: Evidence, examples: int) -> None:
+        self._theory, self._evidence, self._examples = theory, evidence, examples
 
+    def in_both(self, left: int, right: int) -> Iterator[tuple[int, list[list[int]]]]:
+        """The type sets that lie in two classes, each with its chains to them."""
+        theory, types = self._theory, self._evidence.types
+        for type_set in np.intersect1d(types.sets_of(left), types.sets_of(right)).tolist():
+            if types.weights[type_set]:
+                asserted = row(types.asserted, type_set)
+                declared = asserted[asserted < theory.first_role].tolist()
+                yield type_set, [theory.chain(declared, side) for side in (left, right)]
 
-def type_iris(evidence: Evidence, type_set: int) -> tuple[str, ...]:
-    iris = evidence.signature.classes.iris
-    return tuple(sorted(iris[term] for term in row(evidence.types.asserted, type_set).tolist()))
+    def whole_sets(self, sets: Iterable[tuple[int, list[list[int]]]]) -> tuple[Violators, ...]:
+        evidence = self._evidence
+        return largest_first(
+            Violators(
+                self._types(type_set),
+                int(evidence.types.weights[type_set]),
+                tuple(evidence.members(type_set, self._examples)),
+                clash(self._theory, *chains),
+            )
+            for type_set, chains in sets
+        )
+
+    def some(self, type_set: int, individuals: list[int], chain: str) -> Violators:
+        names = self._evidence.population.names
+        named = tuple(names[index] for index in individuals[: self._examples])
+        return Violators(self._types(type_set), len(individuals), named, chain)
+
+    def _types(self, type_set: int) -> tuple[str, ...]:
+        iris, asserted = self._evidence.signature.classes.iris, self._evidence.types.asserted
+        return tuple(sorted(iris[term] for term in row(asserted, type_set).tolist()))
 
 
 def clash(theory: Theory, first: list[int], second: list[int]) -> str:
@@ -46,8 +61,7 @@ def short_name(individual: str) -> str:
     return individual if individual.startswith("_:") else unquote(local_name(individual))
 
 
-def for_instance(groups: Sequence[Violators]) -> str:
-    """The largest group, in a few words."""
-    _, total, individuals, chain = groups[0]
-    names = ", ".join(short_name(name) for name in individuals[:2])
-    return f"{names}{f' and {total - 2:,} more' if total > 2 else ''}: {chain}"
+def for_instance(group: Violators) -> str:
+    names = [short_name(name) for name in group.individuals[:2]]
+    rest = group.total - len(names)
+    return f"{', '.join(names)}{f' and {rest:,} more' if rest else ''}: {group.chain}"
