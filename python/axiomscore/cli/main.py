@@ -50,10 +50,10 @@ def parse(argv: list[str]) -> argparse.Namespace:
 
 
 def main(argv: list[str] | None = None) -> int:
-    try:
-        args = parse(sys.argv[1:] if argv is None else argv)
-        from axiomscore.cli.messages import messages_on_stderr
+    args = parse(sys.argv[1:] if argv is None else argv)
+    from axiomscore.cli.messages import messages_on_stderr, printable
 
+    try:
         with messages_on_stderr():
             status: int | None = args.run(args)
         sys.stdout.flush()
@@ -70,5 +70,5 @@ def main(argv: list[str] | None = None) -> int:
         cause = str(AxiomScoreError(error.strerror or str(error), error.filename))
     except MemoryError:
         cause = "out of memory"
-    print(f"error: {cause}", file=sys.stderr)
+    print(f"error: {printable(cause)}", file=sys.stderr)
     return BAD_INPUT

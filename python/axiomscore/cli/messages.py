@@ -1,6 +1,7 @@
 """The library's log messages and progress, shown on stderr."""
 
 import logging
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -12,11 +13,19 @@ if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
 
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Users' text with nothing in it that a terminal would act on."""
+    return _CONTROL.sub(" ", text)
+
+
 class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "warning: " if record.levelno >= logging.WARNING else ""
         # sys.stderr is looked up each time because a progress bar redirects it.
-        print(prefix + record.getMessage(), file=sys.stderr)
+        print(prefix + printable(record.getMessage()), file=sys.stderr)
 
 
 class _Bars:

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
@@ -18,6 +17,7 @@ from axiomscore.axioms.names import Names
 from axiomscore.axioms.tables import as_text
 from axiomscore.axioms.terms import Axiom
 from axiomscore.axioms.vocabulary import Signature
+from axiomscore.cli.messages import printable
 from axiomscore.cli.options import FORMATS
 
 
@@ -30,7 +30,6 @@ Rows: TypeAlias = Iterable[Sequence[Cell]]
 
 _BATCH = 2000
 _WIDEST = 90
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def write_table(
@@ -55,11 +54,6 @@ def write_table(
         for chunk in encoded:
             sys.stdout.buffer.write(chunk)
             sys.stdout.buffer.flush()
-
-
-def printable(text: str) -> str:
-    """Users' text with nothing in it that a terminal would act on."""
-    return _CONTROL.sub(" ", text)
 
 
 def _batches(rows: Rows) -> Iterator[list[Sequence[Cell]]]:

@@ -40,6 +40,12 @@ def run(args: argparse.Namespace) -> None:
     from axiomscore.prediction.model import load
 
     model = load(args.model, prefixes=options.prefixes_from(args))
+    if args.data and (own := model.manifest["ontology"].get("individuals")):
+        log.info(
+            "Exact scores count the individuals in --data alone. A model holds none, so the %s "
+            "in the ontology's own file count only if that is given as --data too.",
+            own,
+        )
     rows = result_rows(
         model,
         read_candidates(args.axioms),

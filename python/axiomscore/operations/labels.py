@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from axiomscore.axioms.decisions import Verdict
 from axiomscore.axioms.files import PathLike
 from axiomscore.axioms.kinds import Kind, Sort
 from axiomscore.axioms.names import Names
@@ -16,7 +15,6 @@ from axiomscore.axioms.terms import THING, TOP_PROPERTY
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.labels import sample_labels
-from axiomscore.ontology.decided import Decided
 from axiomscore.ontology.knowledge import KnowledgeBase
 from axiomscore.ontology.read import OntologyInput, read_ontology
 from axiomscore.prediction.pairs import Labels
@@ -60,18 +58,6 @@ def computed_labels(evidence: Evidence, kinds: Iterable[Kind], seed: int) -> dic
     """Exact scores for a sample of each type that has enough evidence."""
     samples = {kind: Labels(*sample_labels(evidence.kb, evidence, kind, seed)) for kind in kinds}
     return {kind: labels for kind, labels in samples.items() if len(labels.scores)}
-
-
-def with_decisions(labels: Labels, kind: Kind, decided: Decided) -> Labels:
-    """Accepted axioms at the top of the type's range and rejected ones at the bottom."""
-    accepted = decided.pairs(kind, Verdict.ACCEPT)
-    rejected = decided.pairs(kind, Verdict.REJECT, Verdict.REJECT_BRANCH)
-    kept = ~decided.covers(kind, *labels.pairs.T)
-    ends = np.repeat(kind.score_range, [len(rejected), len(accepted)])
-    return Labels(
-        np.concatenate([labels.pairs[kept], rejected, accepted]),
-        np.concatenate([labels.scores[kept], ends]),
-    )
 
 
 def _with_missing_terms(

@@ -10,8 +10,9 @@ from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.read import DataInput, load_evidence
 from axiomscore.ontology.decided import Decided
 from axiomscore.ontology.read import OntologyInput, read_ontology
-from axiomscore.operations.labels import computed_labels, read_labels, with_decisions
+from axiomscore.operations.labels import computed_labels, read_labels
 from axiomscore.prediction.archive import Archive, pack
+from axiomscore.prediction.curated import decided_labels, joined
 from axiomscore.prediction.expressions.fit import fit_expression_predictor
 from axiomscore.prediction.methods import check_method
 from axiomscore.prediction.model import EXPRESSIONS, Model
@@ -48,7 +49,7 @@ def train(
     parts: dict[str, Part] = {}
     for kind in track(labels, "Training"):
         source = "given" if kind in given else "computed"
-        examples = with_decisions(labels[kind], kind, decided)
+        examples = joined(decided_labels(decided, kind), labels[kind])
         parts[kind] = fit_part(kb, kind, examples, source, method, seed)
     if evidence:
         _add_schema(parts, evidence, others, decisions, seed)
@@ -66,6 +67,7 @@ def train(
             "fingerprint": original.fingerprint,
             "classes": len(kb.classes),
             "height": kb.hierarchy.height,
+            "individuals": len({name for name, _ in kb.assertions.types}),
         },
         "method": method,
         "seed": seed,

@@ -1,6 +1,7 @@
 """The paper's three regressors over the axiom vector space."""
 
 from typing import Any, Self
+from warnings import catch_warnings
 
 import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin, TransformerMixin
@@ -39,7 +40,7 @@ class _RbfKernel(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return rbf_kernel(X.astype(float), self.vectors_.astype(float), gamma=self.gamma_)
 
 
-def _steps_and_grid(method: str, seed: int) -> tuple[list[tuple[str, Any]], dict[str, list[Any]]]:
+def steps_and_grid(method: str, seed: int) -> tuple[list[tuple[str, Any]], dict[str, list[Any]]]:
     if method == "paper-rf":
         forest = RandomForestRegressor(100, max_features="sqrt", random_state=seed)
         return [("forest", forest)], {"forest__min_samples_leaf": [1, 4]}
@@ -47,7 +48,11 @@ def _steps_and_grid(method: str, seed: int) -> tuple[list[tuple[str, Any]], dict
         steps = [("kernel", _RbfKernel()), ("svr", SVR(kernel="precomputed", epsilon=0.03))]
         return steps, {"kernel__sharpness": [1.0, 4.0], "svr__C": [1.0, 10.0]}
     network = MLPRegressor(
-        hidden_layer_sizes=(64, 32), batch_size=32, learning_rate_init=3e-4, random_state=seed
+        hidden_layer_sizes=(64, 32),
+        batch_size=64,
+        learning_rate_init=5e-4,
+        max_iter=80,
+        random_state=seed,
     )
     steps = [("centre", StandardScaler(with_std=False)), ("network", network)]
     return steps, {"network__alpha": [1e-3, 1e-1]}
@@ -64,7 +69,7 @@ class PaperRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Ids, y: Floats) -> Self:
         refuse_too_large(self.ontology, self.kind, X)
-        steps, grid = _steps_and_grid(self.method, self.seed)
+        steps, grid = steps_and_grid(self.method, self.seed)
         fold = folds(pair_groups(X), _INNER_FOLDS, self.seed)
         if len(X) > _ONE_FOLD_SUFFICES:
             fold = np.where(fold == 0, 0, -1)
@@ -74,7 +79,10 @@ class PaperRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             scoring="neg_root_mean_squared_error",
             cv=PredefinedSplit(fold),
             error_score="raise",
-        ).fit(X, y)
+        )
+        # The network warns when its fixed budget of epochs ends, or a batch exceeds the data.
+        with catch_warnings(action="ignore", category=UserWarning):
+            search.fit(X, y)
         self.pipeline_ = search.best_estimator_
         self.facts_ = {
             "validation_rmse": round(-float(search.best_score_), 4),

@@ -19,8 +19,8 @@ from axiomscore.prediction.runtime import Session
 
 # The checks have less data and fewer trees than the final model, which then covers 90%.
 _CHECKED_COVERAGE = 0.885
-_CORRECTION = Size(16, 10, 4), Size(36, 16, 4)
-_CHECK = Size(10, 10, 4), Size(12, 16, 4)
+_CORRECTION = Size(16, 10, 5), Size(48, 16, 5)
+_CHECK = Size(8, 10, 5), Size(8, 16, 5)
 _WIDTH = Size(4, 7, 12), None
 _MAX_TREE_ROWS = 60_000
 _LEAST_WIDTH = 1e-3
@@ -56,11 +56,11 @@ class AutoRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         table, residuals = held.features, held.scores - held.features[:, RIDGE]
 
         # The trees are checked like the ridge: by pairs, and by terms for an unscored left term.
-        check = Trees(*_CHECK, self.seed)
+        check = Trees(*_CHECK, held, self.seed)
         predicted = table[:, RIDGE] + np.where(
             held.without_left,
-            check.cross_predict(table, residuals, held.left_fold),
-            check.cross_predict(table, residuals, held.pair_fold),
+            check.cross_predict(residuals, held.left_fold),
+            check.cross_predict(residuals, held.pair_fold),
         )
         plain = table[:, CASE_MEAN]
         slope = _slope(
@@ -72,7 +72,7 @@ class AutoRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
         matrix = features.add_to(left, right)
         blend = _weighted(matrix, table, {RIDGE: trust, CASE_MEAN: 1 - trust})
-        correction = Trees(*_CORRECTION, self.seed).fit(table, trust * residuals).add_to(matrix)
+        correction = Trees(*_CORRECTION, held, self.seed).add_to(matrix, trust * residuals)
         score = (blend + correction).op("Clip", least, greatest)
         width = _half_width(held, errors, matrix, self.seed)
         low, high = (score - width).op("Max", least), (score + width).op("Min", greatest)
@@ -116,8 +116,8 @@ def _weighted(matrix: Value, table: Floats, by_feature: dict[int, float]) -> Val
 
 def _half_width(held: HeldOut, errors: Floats, matrix: Value, seed: int) -> Value:
     """The expected error, stretched until it covers held-out errors, more for unscored terms."""
-    trees, table, sizes = Trees(*_WIDTH, seed), held.features, errors + _LEAST_WIDTH
-    expected = np.maximum(trees.cross_predict(table, sizes, held.pair_fold), _LEAST_WIDTH)
+    trees, table, sizes = Trees(*_WIDTH, held, seed), held.features, errors + _LEAST_WIDTH
+    expected = np.maximum(trees.cross_predict(sizes, held.pair_fold), _LEAST_WIDTH)
 
     def stretch(rows: Mask) -> float:
         level = min(1, _CHECKED_COVERAGE * (1 + 1 / max(1, rows.sum())))
@@ -125,4 +125,4 @@ def _half_width(held: HeldOut, errors: Floats, matrix: Value, seed: int) -> Valu
 
     usual = stretch(held.without_pair)
     extra = {place: max(0, stretch(table[:, place] > 0) - usual) for place in UNSCORED}
-    return trees.fit(table, sizes).add_to(matrix) * (_weighted(matrix, table, extra) + usual)
+    return trees.add_to(matrix, sizes) * (_weighted(matrix, table, extra) + usual)

@@ -1,15 +1,16 @@
 """The trees on top of the ridge. Walking them is most of the time that a prediction takes."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.ensemble import ExtraTreesRegressor
 
-from axiomscore.arrays import Floats, Ids
-from axiomscore.prediction.auto.features import RELATED
+from axiomscore.arrays import Floats, Ids, Mask
+from axiomscore.prediction.auto.features import RELATED, HeldOut
 from axiomscore.prediction.graph import Value
 
 _CHECK_FOLDS = 4
+_SPECIAL_SHARE = 0.75
 
 
 class Size(NamedTuple):
@@ -22,51 +23,56 @@ class Size(NamedTuple):
             self.trees,
             max_depth=self.depth,
             min_samples_leaf=self.leaf,
-            max_features=0.5,
+            max_features=0.75,
             random_state=seed,
         )
 
 
 class Trees:
-    """A small forest for all pairs, and perhaps a large one that takes over for related pairs.
+    """A small forest for all pairs, and perhaps a large one that joins in for related pairs.
 
     Few of the pairs that a search tries are related, and they are the hard ones.
     """
 
-    def __init__(self, size: Size, size_if_related: Size | None, seed: int) -> None:
-        self._sizes, self._seed = (size, size_if_related), seed
+    def __init__(self, size: Size, size_if_related: Size | None, held: HeldOut, seed: int) -> None:
+        self._size, self._size_if_related, self._seed = size, size_if_related, seed
+        self._features, self._related = held.features, held.features[:, RELATED] > 0
+        # An axiom has one row without its pair, and two without a term.
+        self._weights = np.where(held.without_pair, 1, 0.5)
 
-    def fit(self, features: Floats, target: Floats) -> Self:
-        size, size_if_related = self._sizes
-        related = features[:, RELATED] > 0
-        self._special = None
-        if size_if_related and related.any():
-            self._special = size_if_related.forest(self._seed)
-            self._special.fit(features[related], target[related])
-            # With no unrelated pair to learn from, nothing can be said about one.
-            target = np.zeros_like(target) if related.all() else target[~related]
-            features = features if related.all() else features[~related]
-        self._general = size.forest(self._seed).fit(features, target)
-        return self
-
-    def predict(self, features: Floats) -> Floats:
-        predictions: Floats = self._general.predict(features)
-        if self._special and (related := features[:, RELATED] > 0).any():
-            predictions[related] = self._special.predict(features[related])
-        return predictions
-
-    def cross_predict(self, features: Floats, target: Floats, folds: Ids) -> Floats:
+    def cross_predict(self, target: Floats, folds: Ids) -> Floats:
         """Each row from trees that did not see its fold; 0 if all rows share one."""
         predictions, folds = np.zeros(len(target)), folds % _CHECK_FOLDS
         for fold in np.unique(folds):
-            if not (out := folds == fold).all():
-                predictions[out] = self.fit(features[~out], target[~out]).predict(features[out])
+            if (out := folds == fold).all():
+                break
+            general, special = self._fit(target, ~out)
+            predictions[out] = general.predict(self._features[out])
+            if special and (rows := out & self._related).any():
+                predictions[rows] = _mixed(predictions[rows], special.predict(self._features[rows]))
         return predictions
 
-    def add_to(self, features: Value) -> Value:
-        predictions = features.graph.regressor(self._general, features)
-        if self._special is None:
+    def add_to(self, features: Value, target: Floats) -> Value:
+        """Fit to all rows, and predict in the graph."""
+        general, special = self._fit(target, np.ones(len(target), dtype=bool))
+        predictions = features.graph.regressor(general, features)
+        if special is None:
             return predictions
         rows = features.take(RELATED, axis=1).op("NonZero").reshape(-1)
-        special = features.graph.regressor(self._special, features.take(rows))
-        return predictions.op("ScatterElements", rows, special)
+        mixed = _mixed(
+            predictions.take(rows), features.graph.regressor(special, features.take(rows))
+        )
+        return predictions.op("ScatterElements", rows, mixed)
+
+    def _fit(self, target: Floats, rows: Mask) -> tuple[Any, Any]:
+        def fitted(size: Size | None, chosen: Mask) -> ExtraTreesRegressor | None:
+            if size is None or not chosen.any():
+                return None
+            forest = size.forest(self._seed)
+            return forest.fit(self._features[chosen], target[chosen], self._weights[chosen])
+
+        return fitted(self._size, rows), fitted(self._size_if_related, rows & self._related)
+
+
+def _mixed(general: Any, special: Any) -> Any:
+    return general * (1 - _SPECIAL_SHARE) + special * _SPECIAL_SHARE

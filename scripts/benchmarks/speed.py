@@ -1,0 +1,127 @@
+"""The default method's speed, beside the paper's method written well."""
+
+import logging
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from measure import DATA, seconds, table
+from paper import SETS
+from shapes import write_scores
+from sklearn.ensemble import RandomForestRegressor
+
+from axiomscore.arrays import Floats, Ids
+from axiomscore.axioms.kinds import Kind
+from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.read import read_ontology
+from axiomscore.ontology.similarity import similarities
+from axiomscore.operations.labels import read_labels
+from axiomscore.operations.train import train
+from axiomscore.prediction.graph import Graph
+from axiomscore.prediction.model import Model
+from axiomscore.prediction.pairs import Labels
+from axiomscore.prediction.runtime import threads
+
+PAIRS = 300_000
+SINGLES = 2000
+
+
+class Baseline:
+    """NumPy row gathers, then a forest of 100 trees in ONNX Runtime."""
+
+    def __init__(self, kb: KnowledgeBase, labels: Labels) -> None:
+        ids = np.arange(len(kb.classes))
+        halves = (similarities(kb.hierarchy, ids, side) / 2 for side in labels.pairs.T)
+        self._left, self._right = (half.astype(np.float32) for half in halves)
+        forest, vectors = (
+            RandomForestRegressor(100, max_features="sqrt"),
+            self.encode(*labels.pairs.T),
+        )
+        self.fit_seconds = seconds(lambda: forest.fit(vectors, labels.scores), 1)
+        graph = Graph()
+        score = graph.regressor(forest, graph.input("vectors", np.float32, vectors.shape[1]))
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads()
+        self._session = onnxruntime.InferenceSession(graph.build({"score": score}), options)
+
+    def encode(self, left: Ids, right: Ids) -> Floats:
+        straight, mirrored = self._left[left], self._right[left]
+        straight += self._right[right]
+        mirrored += self._left[right]
+        return np.maximum(straight, mirrored, out=straight)
+
+    def rate(self, pairs: Ids, batch: int) -> float:
+        def work() -> None:
+            for start in range(0, pairs.shape[1], batch):
+                self._session.run(None, {"vectors": self.encode(*pairs[:, start : start + batch])})
+
+        return int(pairs.shape[1]) / seconds(work)
+
+
+def rates(
+    name: str, model: Model, kind: Kind, batched: float, single: float
+) -> Iterator[list[object]]:
+    iris = model.signature.classes.iris
+    left, right = np.random.default_rng(0).integers(len(iris), size=(2, PAIRS))
+    texts = [f"{kind}(<{iris[a]}> <{iris[b]}>)" for a, b in zip(left, right, strict=True)]
+    lower, upper = (
+        np.random.default_rng(0)
+        .choice(np.argwhere(model.ontology.hierarchy.ancestors), PAIRS // 10)
+        .T.copy()
+    )
+    some = [iris[term] for term in left[: PAIRS // len(iris)]]
+    for call, count, work, baseline in [
+        ("`score_ids`", PAIRS, lambda: model.score_ids(kind, left, right), batched),
+        (
+            "`score_ids`, related pairs only",
+            len(lower),
+            lambda: model.score_ids(kind, lower, upper),
+            batched,
+        ),
+        ("`score`, from strings", PAIRS, lambda: model.score(texts), batched),
+        ("`top`", len(some) * len(iris), lambda: [model.top(kind, c, 10) for c in some], batched),
+        (
+            "`score`, one at a time",
+            SINGLES,
+            lambda: [model.score([t]) for t in texts[:SINGLES]],
+            single,
+        ),
+    ]:
+        rate = count / seconds(work)
+        yield [name, call, rate, rate / baseline]
+
+
+def main() -> None:
+    logging.disable(logging.WARNING)
+    ontology, scores = SETS[Kind.DISJOINT]
+    kb, labels = read_labels(ontology, scores)
+    baseline, dbpedia = Baseline(kb, labels[Kind.DISJOINT]), train(kb, scores)
+    with tempfile.TemporaryDirectory() as folder:
+        large = read_ontology(DATA / "hierarchies/mondo.nt.gz")
+        mondo = train(large, write_scores(Path(folder, "scores.csv"), large, 10_000))
+    pairs = np.random.default_rng(0).integers(len(kb.classes), size=(2, 8192))
+    batched = max(baseline.rate(pairs, batch) for batch in (8, 16, 32, 64, 256, 1024))
+    single = baseline.rate(pairs[:, :SINGLES], 1)
+    table(
+        ["Ontology", f"Call (threads: {threads()})", "Axioms a second", "Times the baseline"],
+        [
+            ["DBpedia", "Baseline, at its best batch size", batched, 1],
+            ["DBpedia", "Baseline, one at a time", single, 1],
+            *rates("DBpedia", dbpedia, Kind.DISJOINT, batched, single),
+            *rates("MONDO", mondo, Kind.SUBCLASS, batched, single),
+        ],
+    )
+    training = seconds(lambda: train(kb, scores), 1)
+    table(
+        ["Training on the paper's DisjointClasses", "Seconds", "Ratio"],
+        [
+            ["One fit of the baseline's forest", baseline.fit_seconds, 1],
+            ["`train`, tuning and export included", training, training / baseline.fit_seconds],
+        ],
+    )
+
+
+if __name__ == "__main__":
+    main()
