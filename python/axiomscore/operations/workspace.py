@@ -1,14 +1,14 @@
 """An ontology with its evidence, model and decisions, kept ready for an editor."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from math import nan
 from threading import Lock
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from axiomscore.arrays import Ids, Mask
+from axiomscore.arrays import Ids
 from axiomscore.axioms.decisions import Verdict
 from axiomscore.axioms.files import PathLike
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Sort, Source
@@ -17,13 +17,13 @@ from axiomscore.axioms.terms import Axiom, render
 from axiomscore.axioms.vocabulary import local_name
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.evidence import Evidence
+from axiomscore.ontology.decided import Decided
 from axiomscore.ontology.entailment import Status
 from axiomscore.operations.assess import assess
 from axiomscore.operations.findings import Reviewer, decide
 from axiomscore.prediction.model import Model
 from axiomscore.prediction.predictions import Predictions
 from axiomscore.prediction.schema.schema import Schema
-from axiomscore.ontology.decided import Decided
 from axiomscore.review.finding import Finding
 from axiomscore.review.from_schema_reasons import parent_reason
 from axiomscore.review.scope import Scope
@@ -76,7 +76,7 @@ class Workspace:
         """Do now what would make the first list slow."""
         for cls in self._partners[:1]:
             self.partners(self.kb.classes.iris[cls], 1)
-        if self.model and "schema" in str(self.model.manifest["graphs"].get(Kind.SUBCLASS)):
+        if self._uses_schema(Kind.SUBCLASS):
             _ = self._schema.words
 
     def partners(self, iri: str, top: int) -> Listing:
@@ -116,8 +116,7 @@ class Workspace:
             f"Similar training axiom: {like.axiom.render(self._name)} scores {like.score:.3f}"
             for like in self.model.explain(axiom, EXAMPLES)
         ]
-        score, low, high = (float(each[0]) for each in (guess.score, guess.low, guess.high))
-        return found._replace(score=score, low=low, high=high, source=guess.source[0])
+        return Candidate(axiom, *_figures(guess, 0), found.standing, reason, details)
 
     def findings(self) -> Listing:
         """What `audit` finds, then what `suggest` does."""
@@ -140,50 +139,57 @@ class Workspace:
     def _schema(self) -> Schema:
         return Schema(self.kb)
 
+    def _facts(self, kind: Kind) -> Mapping[str, Any]:
+        facts: Mapping[str, Any] = self.model.manifest["graphs"].get(kind, {}) if self.model else {}
+        return facts
+
     def _given(self, kind: Kind) -> bool:
         """Given scores have a scale of their own, so exact ones must not stand among them."""
-        graphs = self.model.manifest["graphs"] if self.model else {}
-        return bool(graphs.get(kind, {}).get("source") == "given")
+        return self._facts(kind).get("source") == "given"
+
+    def _uses_schema(self, kind: Kind) -> bool:
+        return self._facts(kind).get("source") == Source.SCHEMA or "schema" in self._facts(kind)
 
     def _ranked(self, kind: Kind, cls: int, top: int, decided: Decided) -> Iterator[Candidate]:
-        right = self._partners[self._partners != cls]
-        left = np.full_like(right, cls)
-        counts = self.evidence.counts(kind, left, right)
+        right = self._best(kind, cls, top, decided)
+        counts = self.evidence.counts(kind, np.full_like(right, cls), right)
         exact = counts.evident & (not self._given(kind))
-        scores = self._predicted(kind, cls, right, ~exact)
+        scores = Predictions.empty(len(right))
         scores.replace(np.flatnonzero(exact), counts.score[exact], Source.EXACT)
-
-        lowest = np.where(scores.source == Source.SCHEMA, 0, kind.score_range[0])
-        rows = np.flatnonzero(scores.score >= lowest + _VISIBLE)
-        rows = rows[self.kb.logic.status(kind, left[rows], right[rows]) == Status.OPEN]
-        rows = rows[~decided.covers(kind, left[rows], right[rows])]
-        # Among equals: more evidence, then the most general disjointness or most specific parent.
-        depth = self.kb.hierarchy.node_depth[self.kb.hierarchy.node[right[rows]]]
-        support = counts.support[rows] * counts.evident[rows]
-        order = np.lexsort(
-            (depth if kind.is_disjointness else -depth, -support, -scores.score[rows])
-        )
-
+        if self.model and len(rows := np.flatnonzero(~exact)):
+            ids = self._model_ids
+            scores.fill(rows, self.model.predict_ids(kind, ids[cls], ids[right[rows]]))
         iris = self.kb.classes.iris
-        for row in rows[order[:top]].tolist():
+        for row, partner in enumerate(right.tolist()):
             if counts.evident[row]:
                 figures = (counts.support, counts.confirmations, counts.counterexamples)
                 reason = _counted(kind, *(int(figure[row]) for figure in figures))
             else:
-                reason = self._uncounted(kind, cls, int(right[row]), scores.source[row])
-            score, low, high = (
-                float(each[row]) for each in (scores.score, scores.low, scores.high)
-            )
-            axiom = Axiom(kind, (iris[cls], iris[right[row]]))
-            yield Candidate(axiom, score, low, high, scores.source[row], str(Status.OPEN), reason)
+                reason = self._uncounted(kind, cls, partner, scores.source[row])
+            axiom = Axiom(kind, (iris[cls], iris[partner]))
+            yield Candidate(axiom, *_figures(scores, row), str(Status.OPEN), reason)
 
-    def _predicted(self, kind: Kind, cls: int, right: Ids, wanted: Mask) -> Predictions:
-        scores = Predictions.empty(len(right))
-        rows = np.flatnonzero(wanted & (self._model_ids[right] >= 0))
-        if self.model and kind in self.model.kinds and self._model_ids[cls] >= 0 and len(rows):
-            ids = self._model_ids
-            scores.fill(rows, self.model.predict_ids(kind, ids[cls], ids[right[rows]]))
-        return scores
+    def _best(self, kind: Kind, cls: int, top: int, decided: Decided) -> Ids:
+        """The partners to list. Only what ranking needs is computed for every class."""
+        right = self._partners[self._partners != cls]
+        left, ids, sizes = np.full_like(right, cls), self._model_ids, self.evidence.sizes
+        score, support = np.full(len(right), np.nan), np.zeros_like(right)
+        exact = (sizes[right] > 0) & (sizes[cls] > 0) & (not self._given(kind))
+        counts = self.evidence.counts(kind, left[exact], right[exact])
+        score[exact], support[exact] = counts.score, counts.support
+        guessed = ~exact & (ids[right] >= 0) & (ids[cls] >= 0)
+        if self.model and kind in self.model.kinds and guessed.any():
+            score[guessed] = self.model.score_ids(kind, ids[cls], ids[right[guessed]])
+            if self._uses_schema(kind):  # whose lowest score is 0 for every type
+                score[guessed & (abs(score) < _VISIBLE)] = np.nan
+        rows = np.flatnonzero(score >= kind.score_range[0] + _VISIBLE)
+        rows = rows[self.kb.logic.status(kind, left[rows], right[rows]) == Status.OPEN]
+        rows = rows[~decided.covers(kind, left[rows], right[rows])]
+        # Among equals: more evidence, then the most general disjointness or most specific parent.
+        depth = self.kb.hierarchy.node_depth[self.kb.hierarchy.node[right[rows]]]
+        generality = depth if kind.is_disjointness else -depth
+        best: Ids = right[rows[np.lexsort((generality, -support[rows], -score[rows]))[:top]]]
+        return best
 
     def _uncounted(self, kind: Kind, left: int, right: int, source: Source) -> str:
         if source is Source.SCHEMA and kind is Kind.SUBCLASS:
@@ -230,6 +236,11 @@ class Workspace:
             if iri in labelled.labels:
                 return labelled.labels[iri]
         return local_name(iri)
+
+
+def _figures(scores: Predictions, row: int) -> tuple[float, float, float, Source]:
+    score, low, high = (float(column[row]) for column in (scores.score, scores.low, scores.high))
+    return score, low, high, scores.source[row]
 
 
 def _counted(kind: Kind, support: int, confirmations: int, counterexamples: int) -> str:
