@@ -132,7 +132,7 @@ def _violators(finding: "Finding") -> str:
 
 
 def tell(lines: Iterable[str]) -> None:
-    from axiomscore.cli.output import printable
+    from axiomscore.cli.messages import printable
 
     for line in lines:
         print(printable(line), file=sys.stderr)

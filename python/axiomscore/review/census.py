@@ -31,6 +31,7 @@ class Census:
         order = np.lexsort((-preference, hierarchy.node))
         self.term: Ids = order[np.unique(hierarchy.node[order], return_index=True)[1]]
         """The term that stands for each node: one of the ontology's own, if there is one."""
+        self.own: Mask = scope.own[sort][self.term]
         self.weights = extents.weights
         self.closed: Sparse = extents.closed[:, self.term]
         """Set of members × node."""

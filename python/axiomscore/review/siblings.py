@@ -130,8 +130,12 @@ class Siblings:
     @cached_property
     def _branches(self) -> list[_Branch]:
         census, sizes, branches = self._census, self._census.sizes, []
+        at_home = census.hierarchy.node_parents @ census.own
         for parent in np.flatnonzero(census.children @ (sizes >= ENOUGH).astype(int) > 1).tolist():
             children = row(census.children, parent)
+            if not census.own[parent]:
+                # An imported class is only a mapping for those that have a parent at home.
+                children = children[~at_home[children]]
             children = children[np.argsort(-sizes[children], kind="stable")][:_WIDEST]
             children = children[sizes[children] >= ENOUGH]
             first, second = np.triu_indices(len(children), 1)
