@@ -128,5 +128,18 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- Opt-in, since DL-Learner is under the GPL and is not on Maven Central. -->
+      <id>dllearner</id>
+      <modules>
+        <module>dllearner</module>
+      </modules>
+      <repositories>
+        <repository>
+          <id>maven.aksw.internal</id>
+          <url>https://maven.aksw.org/repository/internal</url>
+        </repository>
+      </repositories>
+    </profile>
   </profiles>
 </project>
