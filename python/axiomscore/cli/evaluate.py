@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> None:
         prefixes=options.prefixes_from(args),
     )
     rows = (
-        (each.kind, each.method, len(each.truth), *(getattr(each, name) for name in FIGURES))
+        [each.kind, each.method, len(each.truth), *(getattr(each, name) for name in FIGURES)]
         for each in results
     )
     write_table(args, ("type", "method", "axioms", *FIGURES), rows, kb.signature)

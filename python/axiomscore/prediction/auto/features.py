@@ -153,5 +153,5 @@ def _record(wanted: Ids, nodes: Ids, cases: Ids, deviations: Floats) -> list[Flo
     least, greatest = np.where(count > 0, [[np.inf], [-np.inf]], 0.0)
     np.minimum.at(least, cells, deviations)
     np.maximum.at(greatest, cells, deviations)
-    figures = count, mean, np.sqrt(np.maximum(square - mean**2, 0)), least, greatest
+    figures = count * 1.0, mean, np.sqrt(np.maximum(square - mean**2, 0)), least, greatest
     return [figure.reshape(-1, CASES)[place[: len(wanted)]] for figure in figures]

@@ -62,7 +62,7 @@ def _cuckoo(keys: Ids) -> tuple[Ids, tuple[int, int]]:
     for attempt in count():
         # One more than a multiple of CASES, of which every key is a multiple.
         least = int(len(keys) * 0.5 * 1.1**attempt) + 8
-        first, second = (CASES * rng.integers(least, least * 1.2, size=2) + 1).tolist()
+        first, second = (CASES * rng.integers(least, least * 6 // 5, size=2) + 1).tolist()
         homes = np.stack([keys % first, keys % second])
         slots, side = np.full(max(first, second), -1), np.zeros(len(keys), dtype=np.intp)
         homeless = np.arange(len(keys))

@@ -95,7 +95,7 @@ class Ridge:
                 continue
             seen = self._nodes[:, (_SHARING @ _SHARING[case] > 0)[self._cases]]
             if self._symmetric and case >= DISJOINT:
-                weights, seen = weights + weights.T, [seen.ravel()] * 2
+                weights, seen = weights + weights.T, np.tile(seen.ravel(), (2, 1))
             # The error should be least where the axioms are.
             lefts, rights = (
                 sparse.diags_array(np.sqrt(np.bincount(ends))) @ side[: ends.max() + 1]

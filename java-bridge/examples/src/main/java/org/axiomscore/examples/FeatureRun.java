@@ -1,0 +1,44 @@
+package org.axiomscore.examples;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import org.axiomscore.AxiomScorer;
+
+/** Runs one feature on the files in the current folder, for scripts/benchmarks/everything.py. */
+public final class FeatureRun {
+  private FeatureRun() {}
+
+  public static void main(String[] args) throws IOException {
+    List<String> axioms = Files.readAllLines(Path.of("c.txt"));
+    AxiomScorer.Builder builder = AxiomScorer.builder().timeout(Duration.ofMinutes(10));
+    if (!args[0].equals("score")) {
+      builder.ontology(Path.of("o.nt")).data("d.nt");
+    }
+    switch (args[0]) {
+      case "train on data":
+        run(builder.model(Path.of("d.axs")).train(), AxiomScorer::kinds);
+        break;
+      case "score":
+        run(builder.model(Path.of("m.axs")), scorer -> scorer.predict(axioms));
+        break;
+      case "assess":
+        run(builder, scorer -> scorer.assess(axioms));
+        break;
+      case "suggest and audit":
+        run(builder, scorer -> scorer.workspace().findings());
+        break;
+      default:
+        throw new IllegalArgumentException("unknown feature " + args[0]);
+    }
+  }
+
+  private static void run(AxiomScorer.Builder builder, Function<AxiomScorer, ?> feature) {
+    try (AxiomScorer scorer = builder.start()) {
+      feature.apply(scorer);
+    }
+  }
+}
