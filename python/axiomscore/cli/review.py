@@ -93,7 +93,7 @@ def _reply(prompt: str, choices: tuple[str, ...]) -> str:
 def _show(review: "ActiveReview", question: "Question") -> None:
     from axiomscore.arrays import row
     from axiomscore.axioms.names import Names
-    from axiomscore.cli.output import printable
+    from axiomscore.cli.messages import printable
 
     kb, iris = review.kb, list(map(str, question.axiom.operands))
     classes, hierarchy, names = kb.classes, kb.hierarchy, Names(kb.signature)

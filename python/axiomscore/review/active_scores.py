@@ -16,6 +16,8 @@ from axiomscore.review.active import Doubt
 _FIRST = 30
 _WEIGHED = 20_000
 _PER_HALF = 800
+_CONVINCING = 0.85
+"""About half of the individuals confirm a subsumption, or 99% a disjointness."""
 
 
 class ScoreLearner:
@@ -76,7 +78,7 @@ class DataLearner:
                 model.fit(*joined(answers, sample))
                 predicted[:, here] = model.predict_interval(self.pairs[here])
         # An axiom that both turn down, or that both take, is not worth a person's time.
-        accepted = exact > kind.acceptance
+        accepted = exact > _CONVINCING
         torn = np.where(accepted, low <= kind.acceptance, score > kind.acceptance)
         order = np.argsort(-np.abs(score - exact) - (high - low) / 2, kind="stable")
         for row in order[torn[order]].tolist():

@@ -20,7 +20,6 @@ MIN_PARENTS = 3
 _HIDDEN_EDGES = 6000
 _HIDDEN_AT_ONCE = 0.1
 """The share of classes that lose a parent in one round. The rest of the schema stays a guide."""
-_MAX_ROUNDS = 16
 _PASSES = 8
 _RATE = 4e-3
 _BATCH = 128
@@ -86,7 +85,8 @@ def learn_parents(schema: Schema, seed: int) -> tuple[Network, Examples, dict[st
         )
     children = len(np.unique(schema.edges[needed, 0]))
     count = min(max(int(children * _HIDDEN_AT_ONCE), 4), _HIDDEN_EDGES // 4, children)
-    rounds = range(min(_HIDDEN_EDGES // count, _MAX_ROUNDS))
+    # More rounds add little, except where each hides only a few edges.
+    rounds = range(min(_HIDDEN_EDGES // count, 16 if count < 50 else 8))
     parts = [_round(schema, needed, count, random) for _ in track(rounds, "Hiding parents")]
     asked = np.concatenate([nodes for nodes, _, _ in parts])
     lost = np.concatenate([lost for _, lost, _ in parts])
