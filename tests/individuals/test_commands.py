@@ -69,6 +69,10 @@ def test_with_members_alone_not_everyone_joins():
     assert (rows["x"].prediction, rows["s1"].prediction) == (1, 0)
 
 
+def test_one_example_gives_no_certainty():
+    assert answers(":a a :Athlete . :x a :Person .")["x"].likelihood < 0.7
+
+
 def test_no_evidence_is_unknown_unless_forced():
     text = ATHLETES + SINGERS + ":x a owl:NamedIndividual ."
     assert answers(text)["x"].prediction == 0

@@ -98,6 +98,9 @@ def classify_all(
                 _nearest(model, usable, group[~blind[group]], examples, labels, names)
             )
 
+    # One imagined example, split among the three answers: no prediction is a certainty.
+    for share in yes, no:
+        share[~known] = (len(examples) * share[~known] + 1 / 3) / (len(examples) + 1)
     if force:
         return Answers(np.where(yes > 0.5, 1, -1), np.maximum(yes, 1 - yes), known, neighbours)
     best = np.maximum(yes, no)

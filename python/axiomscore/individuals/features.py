@@ -31,6 +31,8 @@ def _restrictions(evidence: Evidence, classes: list[int]) -> Iterator[Term]:
     """`p some C`, `p value x` and `p some (q some Thing)` with two members, simplest first."""
     population, signature = evidence.population, evidence.signature
     used = population.used.tolist()
+    if not used:
+        return
     forward = [signature.properties.iris[column] for column in used]
     roles: list[Term] = [*forward, *(Expression(Op.INVERSE, (iri,)) for iri in forward)]
     named = np.flatnonzero([not name.startswith("_:") for name in population.names])
