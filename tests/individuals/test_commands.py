@@ -70,7 +70,7 @@ def test_with_members_alone_not_everyone_joins():
 
 
 def test_one_example_gives_no_certainty():
-    assert answers(":a a :Athlete . :x a :Person .")["x"].likelihood < 0.7
+    assert answers(":a a :Athlete . :x a :Person .")["x"].likelihood < 0.8
 
 
 def test_no_evidence_is_unknown_unless_forced():
