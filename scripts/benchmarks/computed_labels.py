@@ -18,7 +18,7 @@ from axiomscore.operations.assess import read_evidence
 from axiomscore.prediction.encoders import AxiomEncoder
 from axiomscore.prediction.methods import regressor
 from axiomscore.prediction.pairs import folds, pair_groups
-from axiomscore.prediction.paper import _steps_and_grid
+from axiomscore.prediction.paper import steps_and_grid
 
 FOLDER = DATA / "kb" / "db100k"
 TABLE_I_AXIOMS = 722
@@ -58,7 +58,7 @@ def table_one(evidence: Evidence) -> Iterator[tuple[object, ...]]:
     pairs, scores = pairs[chosen], scores[chosen]
 
     def instance_based(method: str) -> Any:
-        steps, grid = _steps_and_grid(method, 0)
+        steps, grid = steps_and_grid(method, 0)
         pipeline = Pipeline([("encoder", InstanceEncoder(evidence.types)), *steps])
         return GridSearchCV(pipeline, grid, scoring="neg_root_mean_squared_error", cv=3)
 

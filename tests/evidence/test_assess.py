@@ -10,6 +10,7 @@ import rdflib
 from axiomscore import AxiomScoreError, assess, read_evidence, read_ontology
 from axiomscore.axioms.parse import parse_expression
 from axiomscore.evidence import collector
+from axiomscore.evidence.read import load_evidence
 from evidence.oracle import World
 from support import EXAMPLE
 
@@ -151,7 +152,9 @@ def test_the_order_and_chunking_of_triples_change_nothing(tmp_path, monkeypatch)
 def test_relations_are_read_only_when_needed(ttl):
     data = ttl("data.ttl", ":x a :A ; :r :y . :y a :B .")
     evidence = read_evidence(ttl("o.ttl", SCHEMA), data)
+    at_once = load_evidence(evidence.kb, data, linked=True)
     ttl("data.ttl", ":x a :B ; :r :y .")
+    assert counts(evidence.kb, "A SubClassOf r some B", at_once) == (1, 1, 0)
     assert counts(evidence.kb, "A SubClassOf not (B or C)", evidence) == (1, 1, 0)
     with pytest.raises(AxiomScoreError, match="has changed since"):
         counts(evidence.kb, "A SubClassOf r some B", evidence)

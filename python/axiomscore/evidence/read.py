@@ -22,8 +22,11 @@ log = logging.getLogger(__name__)
 DataInput: TypeAlias = Evidence | TripleSource | Sequence[Evidence | TripleSource]
 
 
-def load_evidence(kb: KnowledgeBase, data: DataInput = ()) -> Evidence:
-    """The ontology's own individuals and those of files, graphs or an endpoint."""
+def load_evidence(kb: KnowledgeBase, data: DataInput = (), *, linked: bool = False) -> Evidence:
+    """The ontology's own individuals and those of files, graphs or an endpoint.
+
+    `linked` reads relations and values at once, which saves a pass if they will be needed.
+    """
     sources: list[Any] = (
         list(data) if isinstance(data, Sequence) and not isinstance(data, str) else [data]
     )
@@ -43,7 +46,7 @@ def load_evidence(kb: KnowledgeBase, data: DataInput = ()) -> Evidence:
     sources = list({Path(s).resolve() if _is_file(s) else id(s): s for s in sources}.values())
     if urls := {source for source in sources if _is_url(source)}:
         evidence = _with_endpoint(kb, urls, [source for source in sources if not _is_url(source)])
-    elif all(map(_is_file, sources)):
+    elif not linked and all(map(_is_file, sources)):
         again = partial(_from_files, kb, [Path(source).absolute() for source in sources], True)
         evidence = Evidence(kb, _from_files(kb, sources, False), read_links=again)
     else:
