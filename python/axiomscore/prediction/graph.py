@@ -11,9 +11,11 @@ from onnx import helper, numpy_helper
 
 from axiomscore import __version__
 from axiomscore.arrays import Ids
+from axiomscore.errors import AxiomScoreError
 
 OPSETS = {"": 18, "ai.onnx.ml": 3}
 _IR_VERSION = 8
+_MAX_BYTES = 2_000_000_000
 
 # A Python float becomes float32; an int or a list of ints, int64; an array keeps its type.
 Operand: TypeAlias = "Value | NDArray[Any] | np.generic | float | list[int]"
@@ -68,6 +70,7 @@ class Graph:
         self._nodes: list[onnx.NodeProto] = []
         self._constants: list[onnx.TensorProto] = []
         self._inputs: list[onnx.ValueInfoProto] = []
+        self._bytes = 0
 
     def input(self, name: str, dtype: DTypeLike, *row_shape: int) -> Value:
         self._inputs.append(
@@ -91,6 +94,9 @@ class Graph:
         plain = type(value) is float
         name = f"c{len(self._constants)}"
         array = np.asarray(value, dtype=np.float32 if plain else None)
+        self._bytes += array.nbytes
+        if self._bytes > _MAX_BYTES:
+            raise AxiomScoreError("the ontology is too large: its graph would pass ONNX's 2 GB")
         self._constants.append(numpy_helper.from_array(array, name))
         return Value(self, name)
 

@@ -1,11 +1,10 @@
 """How two terms are related, looked up inside an ONNX graph in constant time."""
 
-from itertools import count
-
 import numpy as np
 
 from axiomscore.arrays import Ids
 from axiomscore.axioms.kinds import Kind
+from axiomscore.ontology.hierarchy import Hierarchy
 from axiomscore.ontology.logic import Logic
 from axiomscore.prediction.graph import Graph, Value
 from axiomscore.prediction.pairs import Sides
@@ -35,17 +34,8 @@ def add_lookup(graph: Graph, sides: Sides, kind: Kind) -> tuple[Value, Value]:
         return left + UNRELATED, right + UNRELATED
     if kind.symmetric:
         left, right = left.op("Max", right), left.op("Min", right)
-    logic, nodes = sides[0], sides[0].hierarchy.nodes
-    lower, upper = np.divmod(logic.hierarchy.above.keys, nodes)
-    keys, cases = lower * nodes + upper, np.where(lower == upper, SAME, BELOW)
-    if not kind.symmetric:
-        mirrored = (upper * nodes + lower)[lower != upper]
-        keys, cases = np.append(keys, mirrored), np.append(cases, np.full(len(mirrored), ABOVE))
-    # A slot holds key ^ case. Keys are 5 apart, so another key's slot gives 4 or more.
-    slots, moduli = _cuckoo(keys * CASES)
-    table = graph.constant(np.where(slots < 0, 2**62, (keys * CASES ^ cases)[slots]))
-    key = left * nodes + right
-    found = [table.take(key.op("Mod", modulus)).op("BitwiseXor", key) for modulus in moduli]
+    logic = sides[0]
+    found = _subsumption(graph, logic.hierarchy, terms, kind.symmetric)
     otherwise: Value | int = UNRELATED
     if len(logic.disjoint_pairs):
         group, apart = _disjoint_groups(logic)
@@ -56,15 +46,35 @@ def add_lookup(graph: Graph, sides: Sides, kind: Kind) -> tuple[Value, Value]:
     return left + case, right + case
 
 
+def _subsumption(
+    graph: Graph, hierarchy: Hierarchy, terms: list[Value], symmetric: bool
+) -> list[Value]:
+    """Two probes of a hash table. One gives the case of a related pair; a miss gives 8 or more.
+
+    A pair's key is the sum of a random code for each side, and a slot holds `key ^ case`.
+    """
+    lefts, rights = 8 * np.random.default_rng(0).integers(2**58, size=(2, hierarchy.nodes))
+    if symmetric:
+        rights = lefts
+    lower, upper = np.divmod(hierarchy.above.keys, hierarchy.nodes)
+    entries = lefts[lower] + rights[upper] + np.where(lower == upper, SAME, BELOW)
+    if not symmetric:
+        entries = np.append(entries, (lefts[upper] + rights[lower])[lower != upper] + ABOVE)
+    slots, moduli = _cuckoo(entries & ~7)
+    table = graph.constant(np.where(slots < 0, 2**62, entries[slots]))
+    left, right = (graph.constant(codes[hierarchy.node]) for codes in (lefts, rights))
+    key = left.take(terms[0]) + right.take(terms[1])
+    return [table.take(key.op("Mod", modulus)).op("BitwiseXor", key) for modulus in moduli]
+
+
 def _cuckoo(keys: Ids) -> tuple[Ids, tuple[int, int]]:
-    """A table with each key's index (else -1) at the key modulo one of two numbers."""
-    rng = np.random.default_rng(0)
-    for attempt in count():
-        # One more than a multiple of CASES, of which every key is a multiple.
-        least = int(len(keys) * 0.5 * 1.1**attempt) + 8
-        first, second = (CASES * rng.integers(least, least * 6 // 5, size=2) + 1).tolist()
+    """A table with each key's index (else -1) at the key modulo one of two odd numbers."""
+    first = int(len(keys) * 2.3) | 1
+    while True:
+        first += 2 + (first // 20 & ~1)
+        second = first + 2
         homes = np.stack([keys % first, keys % second])
-        slots, side = np.full(max(first, second), -1), np.zeros(len(keys), dtype=np.intp)
+        slots, side = np.full(second, -1), np.zeros(len(keys), dtype=np.intp)
         homeless = np.arange(len(keys))
         for _ in range(_MAX_EVICTIONS):
             wanted, winner = np.unique(homes[side[homeless], homeless], return_index=True)
@@ -74,7 +84,6 @@ def _cuckoo(keys: Ids) -> tuple[Ids, tuple[int, int]]:
             side[homeless] ^= 1
             if not len(homeless):
                 return slots, (first, second)
-    raise AssertionError
 
 
 def _disjoint_groups(logic: Logic) -> tuple[Ids, Ids]:

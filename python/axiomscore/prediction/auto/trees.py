@@ -10,6 +10,7 @@ from axiomscore.prediction.auto.features import RELATED, HeldOut
 from axiomscore.prediction.graph import Value
 
 _CHECK_FOLDS = 4
+_MAX_LEAVES = 2000
 _SPECIAL_SHARE = 0.75
 
 
@@ -18,11 +19,11 @@ class Size(NamedTuple):
     depth: int
     leaf: int
 
-    def forest(self, seed: int) -> ExtraTreesRegressor:
+    def forest(self, rows: int, seed: int) -> ExtraTreesRegressor:
         return ExtraTreesRegressor(
             self.trees,
             max_depth=self.depth,
-            min_samples_leaf=self.leaf,
+            min_samples_leaf=max(self.leaf, rows // _MAX_LEAVES),
             max_features=0.75,
             random_state=seed,
         )
@@ -68,7 +69,7 @@ class Trees:
         def fitted(size: Size | None, chosen: Mask) -> ExtraTreesRegressor | None:
             if size is None or not chosen.any():
                 return None
-            forest = size.forest(self._seed)
+            forest = size.forest(int(chosen.sum()), self._seed)
             return forest.fit(self._features[chosen], target[chosen], self._weights[chosen])
 
         return fitted(self._size, rows), fitted(self._size_if_related, rows & self._related)
