@@ -7,6 +7,7 @@ from hypothesis import settings
 from axiomscore.cli.main import main
 from support import Run
 
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # some tests import ONNX Runtime themselves
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 

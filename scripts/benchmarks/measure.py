@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # for baselines that import ONNX Runtime themselves
 ROOT = Path(__file__).parents[2]
 DATA = Path(os.environ.get("AXIOMSCORE_DATA", ROOT.parent / "shared" / "data"))
 

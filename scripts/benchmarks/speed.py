@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from measure import DATA, seconds, table
 from paper import SETS
 from shapes import write_scores
@@ -42,6 +41,8 @@ class Baseline:
         self.fit_seconds = seconds(lambda: forest.fit(vectors, labels.scores), 1)
         graph = Graph()
         score = graph.regressor(forest, graph.input("vectors", np.float32, vectors.shape[1]))
+        import onnxruntime
+
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads()
         self._session = onnxruntime.InferenceSession(graph.build({"score": score}), options)

@@ -65,3 +65,14 @@ def test_quick_commands_import_nothing_heavy(args, heavy):
     log = subprocess.run(command, input=AXIOMS[:25], capture_output=True, check=True).stderr
     imported = {line.split("|")[-1].strip() for line in log.decode().splitlines()}
     assert "axiomscore.cli.main" in imported and not imported & heavy
+
+
+def test_scoring_starts_no_telemetry(tmp_path):
+    # ONNX Runtime's uploader begins by storing a device id under the home folder.
+    subprocess.run(
+        [*COMMAND, "score", EXAMPLE_MODEL, "-"],
+        input=AXIOMS[:25],
+        env={"HOME": str(tmp_path)},
+        check=True,
+    )
+    assert not list(tmp_path.iterdir())

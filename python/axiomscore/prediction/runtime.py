@@ -6,10 +6,16 @@ from functools import cache, partial
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from axiomscore.errors import AxiomScoreError
+
+# ONNX Runtime's own builds send usage data to Microsoft. The variable stops that if it is set before
+# the library loads; the call stops what it can if the user's program loaded it first.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
+
+onnxruntime.disable_telemetry_events()
 
 _FATAL_ONLY = 4
 
