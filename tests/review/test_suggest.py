@@ -145,6 +145,29 @@ def test_implied_types_veto_a_disjointness(turtle, brief, axioms):
     assert "DisjointClasses(A B)" not in brief(vetoed)
 
 
+def restriction(quantifier, filler):
+    return f"[ a owl:Restriction ; owl:onProperty :p ; owl:{quantifier}ValuesFrom :{filler} ]"
+
+
+@pytest.mark.parametrize(
+    ("own", "inherited", "safe"),
+    [
+        (restriction("some", "Red"), restriction("all", "Colour"), True),
+        (restriction("some", "Red"), restriction("all", "Blue"), False),
+        (restriction("all", "Red"), restriction("some", "Blue"), False),
+        (restriction("all", "Red"), f"{restriction('all', 'Blue')}, :Painted", False),
+    ],
+    ids=["agree", "some against only", "only against some", "only against only"],
+)
+def test_a_parent_whose_restrictions_may_empty_a_subclass(turtle, brief, own, inherited, safe):
+    axioms = f"""
+        :p a owl:ObjectProperty . :Red rdfs:subClassOf :Colour ; owl:disjointWith :Blue .
+        :Painted rdfs:subClassOf {restriction("some", "Colour")} .
+        :A1 rdfs:subClassOf :A, :Painted, {own} . :B rdfs:subClassOf {inherited} ."""
+    found = suggest(turtle(axioms, {"A B": 20, "B": 20, "C": 60}), kinds=["SubClassOf"])
+    assert ("SubClassOf(A B)" in brief(found)) == safe
+
+
 def test_a_domain_that_would_clash_gives_way_to_a_wider_one(turtle, brief):
     axioms = ":p a owl:ObjectProperty . :A rdfs:subClassOf :B . "
     axioms += " ".join(f":i{n} :p :z ." for n in range(40))

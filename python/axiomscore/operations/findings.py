@@ -91,7 +91,8 @@ class Reviewer:
             if reasoner is not None:
                 graph = [] if isinstance(source, str | os.PathLike | KnowledgeBase) else [source]
                 engine = Reasoner(reasoner, [*graph, *kb.files], kb.classes, reasoner_timeout)
-            return Review(load_evidence(kb, data), scope, decisions, model, engine, seed, examples)
+            evidence = load_evidence(kb, data, linked=True)
+            return Review(evidence, scope, decisions, model, engine, seed, examples)
 
         self.kb = read_ontology(ontology)
         self._names = Names(self.kb.signature, prefixes)

@@ -28,6 +28,12 @@ def find_rivals(theory: Theory, evidence: Evidence) -> Sparse:
         pairs += [(owner, other) for other in hierarchy.representative[nodes[bars == len(options)]]]
     tables = [np.array(pairs, dtype=np.int64).reshape(-1, 2)]
     for restriction, owners in _threats(theory):
+        if restriction.owner:
+            # Two that some class of the ontology has together already are taken to agree.
+            below = hierarchy.node_descendants[[hierarchy.node[restriction.owner]]]
+            owners = owners[
+                ~np.isin(hierarchy.node[owners], (below @ hierarchy.node_ancestors).indices)
+            ]
         # Under a functional property, any two successors that are called for must be one.
         held = np.column_stack(
             [owners, np.full(len(owners), restriction.owner or restriction.role)]
@@ -38,7 +44,7 @@ def find_rivals(theory: Theory, evidence: Evidence) -> Sparse:
 
 
 def _threats(theory: Theory) -> Iterator[tuple[Restriction, Ids]]:
-    """Each restriction on successors, with the terms that call for one which it may not allow."""
+    """Each restriction on successors, with the terms whose own may contradict it."""
     needed: dict[int, list[Restriction]] = defaultdict(list)
     for role, needs in by_role(theory.needs).items():
         for above in theory.roles_above(role):
@@ -58,3 +64,9 @@ def _threats(theory: Theory) -> Iterator[tuple[Restriction, Ids]]:
     yield from ((each, owners[~inside]) for each, owners, inside in within(theory.limits))
     yield from ((each, owners[inside]) for each, owners, inside in within(theory.bans))
     yield from ((each, owners) for each, owners, _ in within(theory.caps))
+    # A successor that is called for has to meet all the limits at once.
+    for role, limits in by_role(theory.limits).items():
+        owners, _, fillers = np.array(limits).T
+        for each in limits if role in tables else ():
+            filler, below = np.full_like(fillers, each.filler), theory.hierarchy.below
+            yield each, owners[~below(fillers, filler) & ~below(filler, fillers)]
