@@ -21,6 +21,17 @@
       <artifactId>owlapi-distribution</artifactId>
     </dependency>
     <dependency>
+      <groupId>net.sourceforge.owlapi</groupId>
+      <artifactId>org.semanticweb.hermit</artifactId>
+      <version>1.4.3.456</version>
+      <exclusions>
+        <exclusion>
+          <groupId>edu.stanford.protege</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <version>2.0.11</version>
