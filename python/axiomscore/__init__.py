@@ -9,6 +9,7 @@ _HOMES = {
     "AxiomScoreError": "errors",
     "AxiomEncoder": "prediction.encoders",
     "Model": "prediction.model",
+    "Reviewer": "operations.findings",
     "approximate": "operations.individuals",
     "assess": "operations.assess",
     "audit": "operations.findings",

@@ -18,10 +18,14 @@ from hierarchies import all_pairs, ancestor_sets, scored_world, tangles
 
 
 def looked_up(kb, kind, left, right):
-    graph = Graph()
-    first, second = lookup.add_lookup(graph, sides_of(kb, kind), kind)
-    session = Session(graph.build({"first": first.cast(), "second": second.cast()}))
-    rows = np.array([*session.run(left=left.copy(), right=right.copy()).values()], dtype=int)
+    table, graph = lookup.Lookup(sides_of(kb, kind), kind.symmetric), Graph()
+    rows = table.rows(np.column_stack([left, right]))
+    found = table.add_to(graph, rows[:, ::3], np.ones(len(left))[::3])
+    session = Session(graph.build({f"out{place}": part.cast() for place, part in enumerate(found)}))
+    first, second, is_scored, _ = session.run(left=left.copy(), right=right.copy()).values()
+    np.testing.assert_array_equal([first, second], rows)
+    scored = rows.T[::3].tolist()
+    assert is_scored.tolist() == [row in scored for row in rows.T.tolist()]
     return rows // lookup.CASES, rows[0] % lookup.CASES
 
 
@@ -87,6 +91,13 @@ def test_it_beats_the_rule_and_its_intervals_cover(split, gain):
     )
     assert auto.rmse < gain * rule.rmse
     assert 0.85 <= auto.coverage <= 0.95
+
+
+def test_a_scored_exception_is_not_smoothed_away():
+    kb, pairs, scores = scored_world(axioms=150)
+    scores[5] = -1
+    fitted = regressor("auto", kb, Kind.SUBCLASS).fit(pairs, scores)
+    assert fitted.predict(pairs[5:7]) == pytest.approx(scores[5:7], abs=1e-4)
 
 
 def test_the_interval_widens_for_a_class_that_nobody_scored():

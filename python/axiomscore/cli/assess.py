@@ -67,10 +67,9 @@ def _rows(
     args: argparse.Namespace, evidence: "Evidence", lines: Iterator[tuple[int, str]]
 ) -> Iterator[Sequence["Cell"]]:
     from axiomscore.axioms.terms import bracketed
-    from axiomscore.cli.findings import for_people
     from axiomscore.operations.assess import assess_lines
 
-    name = evidence.names().display if for_people(args) else bracketed
+    name = evidence.names().display if options.for_people(args) else bracketed
     while batch := list(islice(lines, _BATCH)):
         rows = assess_lines(
             evidence,

@@ -113,7 +113,7 @@ def write_findings(
     from axiomscore.cli.output import write_table
     from axiomscore.review.violators import for_instance
 
-    rows, listed = [], with_violators and not for_people(args)
+    rows, listed = [], with_violators and not options.for_people(args)
     for each in findings:
         rows.append([getattr(each, column) for column in columns] + [_violators(each)] * listed)
         # The reason has named the largest group.
@@ -136,10 +136,6 @@ def tell(lines: Iterable[str]) -> None:
 
     for line in lines:
         print(printable(line), file=sys.stderr)
-
-
-def for_people(args: argparse.Namespace) -> bool:
-    return args.format is None and args.output in (None, "-") and sys.stdout.isatty()
 
 
 def status(args: argparse.Namespace, findings: Iterable["Finding"]) -> int:

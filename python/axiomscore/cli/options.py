@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import sys
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -70,6 +71,11 @@ def add_output(parser: argparse.ArgumentParser) -> None:
         help="default: by the output file's extension; a table on a terminal; otherwise csv",
     )
     parser.add_argument("-o", "--output", metavar="FILE", help="write to a file, not to stdout")
+
+
+def for_people(args: argparse.Namespace) -> bool:
+    """Whether the results go to a terminal as a table."""
+    return args.format is None and args.output in (None, "-") and sys.stdout.isatty()
 
 
 def add_seed(parser: argparse.ArgumentParser) -> None:

@@ -18,7 +18,7 @@ from axiomscore.axioms.tables import as_text
 from axiomscore.axioms.terms import Axiom
 from axiomscore.axioms.vocabulary import Signature
 from axiomscore.cli.messages import printable
-from axiomscore.cli.options import FORMATS
+from axiomscore.cli.options import FORMATS, for_people
 
 
 class Iri(str):
@@ -41,7 +41,7 @@ def write_table(
     form = args.format or (suffix if suffix in FORMATS else None)
     if form == "json":
         chunks = _json(columns, rows)
-    elif form is None and not to_file and sys.stdout.isatty():
+    elif for_people(args):
         chunks = _aligned(columns, rows, signature)
     else:
         chunks = _delimited(columns, rows, "\t" if form == "tsv" else ",")

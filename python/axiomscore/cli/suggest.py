@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
     found = reviewer.suggest(args.type, args.classes, args.top)
     findings.write_report(args, "Suggestions for", reviewer, found)
     shown = found.blocked if args.blocked else found.ranked
-    if findings.for_people(args):
+    if options.for_people(args):
         shown = as_groups(shown, reviewer.kb.classes)
     findings.write_findings(args, COLUMNS, shown, reviewer, with_violators=args.blocked)
     findings.tell(found.notes)

@@ -42,7 +42,7 @@ def train(
     check_method(method)
     original = read_ontology(ontology)
     kb, given = read_labels(original, scores, prefixes=prefixes) if scores else (original, {})
-    evidence = load_evidence(kb, data) if not given or _is_given(data) else None
+    evidence = load_evidence(kb, data, linked=True) if not given or _is_given(data) else None
     others = [kind for kind in Kind if kind not in given] if evidence else []
     labels = given | (computed_labels(evidence, others, seed) if evidence else {})
     decided = Decided(kb, decisions := read_decisions(decisions))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from axiomscore.errors import AxiomScoreError
 
-# ONNX Runtime's own builds send usage data to Microsoft. The variable stops that if it is set before
+# ONNX Runtime's own builds send usage data to Microsoft. The variable stops that if set before
 # the library loads; the call stops what it can if the user's program loaded it first.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime

@@ -25,6 +25,7 @@ class HeldOut(NamedTuple):
     """Rows for the trees to learn from: several for each training axiom."""
 
     features: Floats
+    axioms: Ids
     scores: Floats
     pair_fold: Ids
     left_fold: Ids
@@ -76,6 +77,7 @@ class Features:
         left_fold = self._term_folds[0, axioms]
         return HeldOut(
             np.concatenate(blocks, dtype=np.float32),
+            axioms,
             self._scores[axioms],
             self._pair_fold[axioms],
             left_fold,

@@ -1,10 +1,10 @@
-"""How two terms are related, looked up inside an ONNX graph in constant time."""
+"""How two terms are related, and whether they were scored, looked up inside an ONNX graph."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from axiomscore.arrays import Ids
-from axiomscore.axioms.kinds import Kind
-from axiomscore.ontology.hierarchy import Hierarchy
+from axiomscore.arrays import Floats, Ids, Mask
 from axiomscore.ontology.logic import Logic
 from axiomscore.prediction.graph import Graph, Value
 from axiomscore.prediction.pairs import Sides
@@ -13,58 +13,94 @@ from axiomscore.prediction.pairs import Sides
 SAME, ABOVE, BELOW, DISJOINT, UNRELATED = range(5)
 CASES = 5
 
+_DECIMALS = 4  # few distinct scores keep entries small, and false hits to one in 10^13
 _MAX_GROUPS = 1024
 _MAX_EVICTIONS = 500
 
 
-def add_lookup(graph: Graph, sides: Sides, kind: Kind) -> tuple[Value, Value]:
-    """From the inputs `left` and `right`, each side's row `node * CASES + case`.
-
-    A symmetric type gets the deeper term first, so both orders score exactly the same.
-    """
-    terms = [
-        graph.checked(name, side.hierarchy.size)
-        for name, side in zip(("left", "right"), sides, strict=True)
-    ]
-    left, right = (
-        graph.constant(side.hierarchy.node * CASES).take(term)
-        for side, term in zip(sides, terms, strict=True)
-    )
-    if sides[0] is not sides[1]:
-        return left + UNRELATED, right + UNRELATED
-    if kind.symmetric:
-        left, right = left.op("Max", right), left.op("Min", right)
-    logic = sides[0]
-    found = _subsumption(graph, logic.hierarchy, terms, kind.symmetric)
-    otherwise: Value | int = UNRELATED
-    if len(logic.disjoint_pairs):
-        group, apart = _disjoint_groups(logic)
-        row, column = map(graph.constant, (group * len(apart), group))
-        cell = row.take(terms[0]) + column.take(terms[1])
-        otherwise = graph.constant(np.where(apart, DISJOINT, UNRELATED).ravel()).take(cell)
-    case = graph.op("Min", *found, otherwise)
-    return left + case, right + case
+class Found(NamedTuple):
+    left: Value
+    """With `right`, each side's row: `node * CASES + case`."""
+    right: Value
+    is_scored: Value
+    score: Value
+    """The training score, where the pair or an equivalent one has any."""
 
 
-def _subsumption(
-    graph: Graph, hierarchy: Hierarchy, terms: list[Value], symmetric: bool
-) -> list[Value]:
-    """Two probes of a hash table. One gives the case of a related pair; a miss gives 8 or more.
+class Lookup:
+    """A symmetric type gets the deeper term first, so both orders score exactly the same."""
 
-    A pair's key is the sum of a random code for each side, and a slot holds `key ^ case`.
-    """
-    lefts, rights = 8 * np.random.default_rng(0).integers(2**58, size=(2, hierarchy.nodes))
-    if symmetric:
-        rights = lefts
-    lower, upper = np.divmod(hierarchy.above.keys, hierarchy.nodes)
-    entries = lefts[lower] + rights[upper] + np.where(lower == upper, SAME, BELOW)
-    if not symmetric:
-        entries = np.append(entries, (lefts[upper] + rights[lower])[lower != upper] + ABOVE)
-    slots, moduli = _cuckoo(entries & ~7)
-    table = graph.constant(np.where(slots < 0, 2**62, entries[slots]))
-    left, right = (graph.constant(codes[hierarchy.node]) for codes in (lefts, rights))
-    key = left.take(terms[0]) + right.take(terms[1])
-    return [table.take(key.op("Mod", modulus)).op("BitwiseXor", key) for modulus in moduli]
+    def __init__(self, sides: Sides, symmetric: bool) -> None:
+        self._symmetric, self._hierarchies = symmetric, [side.hierarchy for side in sides]
+        self._related = sides[0].hierarchy.above if sides[0] is sides[1] else None
+        self._groups = None
+        if self._related and len(sides[0].disjoint_pairs):
+            self._groups = _disjoint_groups(sides[0])
+
+    def rows(self, pairs: Ids) -> Ids:
+        """What the graph finds as `left` and `right`, for (n, 2) term ids."""
+        nodes = np.array([side.node[pairs[:, i]] for i, side in enumerate(self._hierarchies)])
+        left, right = nodes = np.sort(nodes, axis=0)[::-1] if self._symmetric else nodes
+        case = np.full(len(pairs), UNRELATED)
+        if self._groups:
+            group, apart = self._groups
+            case[apart[group[pairs[:, 0]], group[pairs[:, 1]]]] = DISJOINT
+        if self._related:
+            case[self._related.holds(left, right)] = BELOW
+            case[self._related.holds(right, left)] = ABOVE
+            case[left == right] = SAME
+        rows: Ids = nodes * CASES + case
+        return rows
+
+    def add_to(self, graph: Graph, rows: Ids, scores: Floats) -> Found:
+        """Look up the inputs `left` and `right`, given the rows and scores of training axioms.
+
+        A pair's key is the sum of a random code for each side. The hash table holds `key ^ entry`,
+        so a probe gives a small entry, `8 * place of the score + case`, or else a huge number.
+        """
+        sizes = [side.nodes for side in self._hierarchies]
+        lefts, rights = np.random.default_rng(0).integers(2**62, size=(2, max(sizes)))
+        rights = lefts if self._symmetric else rights
+        keys, first, repeat = np.unique(
+            lefts[rows[0] // CASES] + rights[rows[1] // CASES], True, True
+        )
+        means = np.round(np.bincount(repeat, scores) / np.bincount(repeat), _DECIMALS)
+        values, place = np.unique(means, return_inverse=True)
+        entries, unscored = 8 * place + rows[0, first] % CASES, 8 * len(values)
+        if self._related:
+            lower, upper = np.divmod(self._related.keys, sizes[0])
+            more, cases = lefts[lower] + rights[upper], np.where(lower == upper, SAME, BELOW)
+            if not self._symmetric:
+                more = np.append(more, lefts[upper] + rights[lower])
+                cases = np.append(cases, np.full_like(cases, ABOVE))
+            keys, kept = np.unique(np.append(keys, more), return_index=True)
+            entries = np.append(entries, unscored + cases)[kept]
+        slots, moduli = _cuckoo(keys)
+        table = graph.constant(np.where(slots < 0, 0, (keys ^ entries)[slots]))
+
+        terms = [
+            graph.checked(name, side.size)
+            for name, side in zip(("left", "right"), self._hierarchies, strict=True)
+        ]
+
+        def of(side: int, by_term: Ids) -> Value:
+            return graph.constant(by_term).take(terms[side])
+
+        left_node, right_node = (side.node for side in self._hierarchies)
+        key = of(0, lefts[left_node]) + of(1, rights[right_node])
+        probes = [table.take(key.op("Mod", modulus)).op("BitwiseXor", key) for modulus in moduli]
+        otherwise: Value | int = unscored + UNRELATED
+        if self._groups:
+            group, apart = self._groups
+            by_cell = graph.constant(unscored + np.where(apart, DISJOINT, UNRELATED).ravel())
+            otherwise = by_cell.take(of(0, group * len(apart)) + of(1, group))
+        entry = graph.op("Min", *probes, otherwise)
+        left, right = of(0, left_node * CASES), of(1, right_node * CASES)
+        if self._symmetric:
+            left, right = left.op("Max", right), left.op("Min", right)
+        case = entry.op("BitwiseAnd", 7)
+        score = graph.constant(np.repeat(np.append(values, 0).astype(np.float32), 8)).take(entry)
+        return Found(left + case, right + case, entry.op("Less", unscored), score)
 
 
 def _cuckoo(keys: Ids) -> tuple[Ids, tuple[int, int]]:
@@ -86,7 +122,7 @@ def _cuckoo(keys: Ids) -> tuple[Ids, tuple[int, int]]:
                 return slots, (first, second)
 
 
-def _disjoint_groups(logic: Logic) -> tuple[Ids, Ids]:
+def _disjoint_groups(logic: Logic) -> tuple[Ids, Mask]:
     """Groups of terms under the same declared-disjoint terms, and which groups are disjoint.
 
     Past `_MAX_GROUPS`, only the declarations about the largest branches count.

@@ -10,7 +10,7 @@ from axiomscore.arrays import Floats, Ids, Mask
 from axiomscore.axioms.kinds import Kind
 from axiomscore.ontology.knowledge import KnowledgeBase
 from axiomscore.prediction.auto.features import CASE_MEAN, RIDGE, UNSCORED, Features, HeldOut
-from axiomscore.prediction.auto.lookup import add_lookup
+from axiomscore.prediction.auto.lookup import Lookup
 from axiomscore.prediction.auto.traits import traits_of
 from axiomscore.prediction.auto.trees import Size, Trees
 from axiomscore.prediction.graph import Graph, Value
@@ -19,7 +19,7 @@ from axiomscore.prediction.runtime import Session
 
 # The checks have less data and fewer trees than the final model, which then covers 90%.
 _CHECKED_COVERAGE = 0.885
-_CORRECTION = Size(16, 10, 5), Size(40, 15, 5)
+_CORRECTION = Size(16, 10, 5), Size(32, 15, 5)
 _CHECK = Size(8, 10, 5), Size(8, 15, 5)
 _WIDTH = Size(4, 7, 12), None
 _MAX_TREE_ROWS = 60_000
@@ -45,10 +45,8 @@ class AutoRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             for sort in set(self.kind.sorts)
         }
         left_traits, right_traits = (traits[sort] for sort in self.kind.sorts)
-        graph = Graph()
-        left, right = add_lookup(graph, sides, self.kind)
-        lookup = Session(graph.build({"first": left.cast(), "second": right.cast()}))
-        rows = np.array([*_run(lookup, pairs).values()], dtype=np.int64)
+        lookup = Lookup(sides, self.kind.symmetric)
+        rows = lookup.rows(pairs)
         features = Features(
             (left_traits, right_traits), self.kind, rows, scores, pair_groups(pairs), self.seed
         )
@@ -68,12 +66,18 @@ class AutoRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         )
         trust = slope / (1 + (_FEW_AXIOMS / len(scores)) ** 2)
         least, greatest = self.kind.score_range
-        errors = np.abs(np.clip(plain + trust * (predicted - plain), least, greatest) - held.scores)
+        predicted = np.clip(plain + trust * (predicted - plain), least, greatest)
+        errors, recall = np.abs(predicted - held.scores), _recall(rows, scores, held, predicted)
 
-        matrix = features.add_to(left, right)
+        graph = Graph()
+        found = lookup.add_to(graph, rows, scores * recall)
+        matrix = features.add_to(found.left, found.right)
         blend = _weighted(matrix, table, {RIDGE: trust, CASE_MEAN: 1 - trust})
-        correction = Trees(*_CORRECTION, held, self.seed).add_to(matrix, trust * residuals)
-        score = (blend + correction).op("Clip", least, greatest)
+        correction = Trees(*_CORRECTION, held, self.seed).add_to(matrix, residuals) * trust
+        guess = blend + correction
+        # The trees saw only held-out axioms, and would smooth away a known exception.
+        score = found.is_scored.op("Where", found.score + guess * (1 - recall), guess)
+        score = score.op("Clip", least, greatest)
         width = _half_width(held, errors, matrix, self.seed)
         low, high = (score - width).op("Max", least), (score + width).op("Min", greatest)
         self.graph_ = graph.build({"score": score, "low": low, "high": high})
@@ -81,6 +85,7 @@ class AutoRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             "validation_rmse": round(float(np.sqrt(np.mean(errors[held.without_pair] ** 2))), 4),
             "penalty": features.penalty,
             "trust": round(trust, 3),
+            "recall": round(recall, 3),
         }
         return self
 
@@ -90,7 +95,7 @@ class AutoRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def predict_interval(self, X: Any) -> tuple[Floats, Floats, Floats]:
         """Score, low and high."""
         pairs = checked_pairs(X, sides_of(self.ontology, self.kind))
-        outputs = _run(Session(self.to_onnx()), pairs)
+        outputs = Session(self.to_onnx()).run(left=pairs[:, 0].copy(), right=pairs[:, 1].copy())
         return outputs["score"], outputs["low"], outputs["high"]
 
     def to_onnx(self) -> bytes:
@@ -98,13 +103,21 @@ class AutoRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         return self.graph_
 
 
-def _run(session: Session, pairs: Ids) -> dict[str, Any]:
-    return session.run(left=pairs[:, 0].copy(), right=pairs[:, 1].copy())
-
-
 def _slope(predicted: Floats, truth: Floats) -> float:
     """The least-squares factor on the predictions, from 0 to 1."""
-    return float(np.clip(predicted @ truth / (predicted @ predicted + 1e-12), 0, 1))
+    return float(np.clip((predicted @ truth + 1e-12) / (predicted @ predicted + 1e-12), 0, 1))
+
+
+def _recall(rows: Ids, scores: Floats, held: HeldOut, predicted: Floats) -> float:
+    """How far to move towards a pair's training score: as far as equivalent axioms bear out."""
+    twins = np.unique(rows, axis=1, return_inverse=True)[1].ravel()
+    others = (np.bincount(twins)[twins] - 1)[held.axioms]
+    total = (np.bincount(twins, scores)[twins] - scores)[held.axioms]
+    chosen = held.without_pair & (others > 0)
+    pulls = total[chosen] / others[chosen] - predicted[chosen]
+    # One imagined twin that agrees keeps a few real ones from deciding.
+    misses = (held.scores - predicted)[chosen]
+    return _slope(np.append(pulls, scores.std()), np.append(misses, scores.std()))
 
 
 def _weighted(matrix: Value, table: Floats, by_feature: dict[int, float]) -> Value:

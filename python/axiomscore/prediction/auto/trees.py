@@ -6,12 +6,13 @@ import numpy as np
 from sklearn.ensemble import ExtraTreesRegressor
 
 from axiomscore.arrays import Floats, Ids, Mask
-from axiomscore.prediction.auto.features import RELATED, HeldOut
+from axiomscore.prediction.auto.features import RELATED, RIDGE, HeldOut
 from axiomscore.prediction.graph import Value
 
 _CHECK_FOLDS = 4
 _MAX_LEAVES = 2000
 _SPECIAL_SHARE = 0.75
+_RELEARNED = 0.5  # of the ridge's prediction, by the large forest, so that the two err differently
 
 
 class Size(NamedTuple):
@@ -50,7 +51,10 @@ class Trees:
             general, special = self._fit(target, ~out)
             predictions[out] = general.predict(self._features[out])
             if special and (rows := out & self._related).any():
-                predictions[rows] = _mixed(predictions[rows], special.predict(self._features[rows]))
+                chosen = self._features[rows]
+                predictions[rows] = _mixed(
+                    predictions[rows], special.predict(chosen), chosen[:, RIDGE]
+                )
         return predictions
 
     def add_to(self, features: Value, target: Floats) -> Value:
@@ -60,20 +64,22 @@ class Trees:
         if special is None:
             return predictions
         rows = features.take(RELATED, axis=1).op("NonZero").reshape(-1)
-        mixed = _mixed(
-            predictions.take(rows), features.graph.regressor(special, features.take(rows))
-        )
+        chosen = features.take(rows)
+        special = features.graph.regressor(special, chosen)
+        mixed = _mixed(predictions.take(rows), special, chosen.take(RIDGE, axis=1))
         return predictions.op("ScatterElements", rows, mixed)
 
     def _fit(self, target: Floats, rows: Mask) -> tuple[Any, Any]:
-        def fitted(size: Size | None, chosen: Mask) -> ExtraTreesRegressor | None:
+        def fitted(size: Size | None, chosen: Mask, values: Floats) -> ExtraTreesRegressor | None:
             if size is None or not chosen.any():
                 return None
             forest = size.forest(int(chosen.sum()), self._seed)
-            return forest.fit(self._features[chosen], target[chosen], self._weights[chosen])
+            return forest.fit(self._features[chosen], values[chosen], self._weights[chosen])
 
-        return fitted(self._size, rows), fitted(self._size_if_related, rows & self._related)
+        widened = target + _RELEARNED * self._features[:, RIDGE]
+        special = fitted(self._size_if_related, rows & self._related, widened)
+        return fitted(self._size, rows, target), special
 
 
-def _mixed(general: Any, special: Any) -> Any:
-    return general * (1 - _SPECIAL_SHARE) + special * _SPECIAL_SHARE
+def _mixed(general: Any, special: Any, ridge: Any) -> Any:
+    return general + (special - ridge * _RELEARNED - general) * _SPECIAL_SHARE
