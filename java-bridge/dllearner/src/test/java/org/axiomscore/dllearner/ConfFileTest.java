@@ -66,6 +66,12 @@ class ConfFileTest {
   void mistakesAreNamed() {
     assertRefused("noisePercentage", conf -> conf.replace("op.noisePercentage = 0", ""));
     assertRefused("example.ttl", conf -> conf.replace("example.axs", "example.ttl"));
+    assertRefused(
+        "class learning problem",
+        conf ->
+            conf.replace("\"clp\"", "\"posOnlyLP\"")
+                .replaceAll("lp.c.*", "")
+                .concat("lp.positiveExamples = { \"http://example.org/park#otter1\" }\n"));
   }
 
   @Test
