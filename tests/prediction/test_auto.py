@@ -23,10 +23,10 @@ def looked_up(kb, kind, left, right):
     found = table.add_to(graph, rows[:, ::3], np.ones(len(left))[::3])
     session = Session(graph.build({f"out{place}": part.cast() for place, part in enumerate(found)}))
     first, second, is_scored, _ = session.run(left=left.copy(), right=right.copy()).values()
-    np.testing.assert_array_equal([first, second], rows)
+    np.testing.assert_array_equal([first, second], rows[:2] + rows[2] * kb.hierarchy.nodes)
     scored = rows.T[::3].tolist()
     assert is_scored.tolist() == [row in scored for row in rows.T.tolist()]
-    return rows // lookup.CASES, rows[0] % lookup.CASES
+    return rows[:2], rows[2]
 
 
 @given(tangles(), st.sampled_from([Kind.SUBCLASS, Kind.DISJOINT]))

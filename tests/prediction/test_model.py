@@ -124,7 +124,7 @@ def test_exported_graphs_run_in_plain_onnx_runtime(model, tmp_path):
         np.testing.assert_allclose(outputs, [ours.score, ours.low, ours.high], atol=1e-6)
         for bad in (-1, -len(iris), len(iris)):
             for ids in ([[bad], [1]], [[1], [bad]]):
-                with pytest.raises(Exception, match="out of data bounds"):
+                with pytest.raises(Exception, match=r"(?i)out of (range|data bounds)"):
                     session.run(None, dict(zip(("left", "right"), np.array(ids), strict=True)))
     whole = np.load(tmp_path / "similarity.npy")
     expected = similarities(axiomscore.read_ontology(EXAMPLE).hierarchy, left, left)

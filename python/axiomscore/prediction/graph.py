@@ -47,6 +47,10 @@ class Value:
     def take(self, indices: Operand, axis: int = 0) -> "Value":
         return self.op("Gather", indices, axis=axis)
 
+    def at(self, indices: Operand) -> "Value":
+        """`take` for two vectors, several times faster."""
+        return self.op("GatherElements", indices)
+
     def __add__(self, other: Operand) -> "Value":
         return self.op("Add", other)
 

@@ -52,7 +52,7 @@ class Features:
     ) -> None:
         self._traits, self._symmetric, self._scores = traits, kind.symmetric, scores
         self._seed = seed
-        self._nodes, self._cases = rows // CASES, rows[0] % CASES
+        self._nodes, self._cases = rows[:2], rows[2]
         self._pair_fold = folds(groups, _FOLDS, seed)
         self._term_folds = folds(self._nodes.ravel(), _FOLDS, seed).reshape(2, -1)
         fold = np.arange(_FOLDS)
@@ -98,7 +98,7 @@ class Features:
 
         def looked_up(tables: tuple[Floats, ...]) -> list[Value]:
             # Half precision halves the file; ONNX Runtime widens it once, on loading.
-            stored = (table.reshape(-1, table.shape[2]).astype(np.float16) for table in tables)
+            stored = (np.vstack([*table.swapaxes(0, 1)], dtype=np.float16) for table in tables)
             pairs = zip(stored, (left, right), strict=True)
             return [row.graph.constant(table).cast().take(row) for table, row in pairs]
 

@@ -20,7 +20,10 @@ _MAX_EVICTIONS = 500
 
 class Found(NamedTuple):
     left: Value
-    """With `right`, each side's row: `node * CASES + case`."""
+    """With `right`, each side's row: `case * nodes + node`.
+
+    So the rows of the commonest case lie together, and stay in the cache.
+    """
     right: Value
     is_scored: Value
     score: Value
@@ -38,9 +41,9 @@ class Lookup:
             self._groups = _disjoint_groups(sides[0])
 
     def rows(self, pairs: Ids) -> Ids:
-        """What the graph finds as `left` and `right`, for (n, 2) term ids."""
+        """The left nodes, right nodes and cases of (n, 2) term ids, as the graph finds them."""
         nodes = np.array([side.node[pairs[:, i]] for i, side in enumerate(self._hierarchies)])
-        left, right = nodes = np.sort(nodes, axis=0)[::-1] if self._symmetric else nodes
+        left, right = np.sort(nodes, axis=0)[::-1] if self._symmetric else nodes
         case = np.full(len(pairs), UNRELATED)
         if self._groups:
             group, apart = self._groups
@@ -49,8 +52,7 @@ class Lookup:
             case[self._related.holds(left, right)] = BELOW
             case[self._related.holds(right, left)] = ABOVE
             case[left == right] = SAME
-        rows: Ids = nodes * CASES + case
-        return rows
+        return np.array([left, right, case])
 
     def add_to(self, graph: Graph, rows: Ids, scores: Floats) -> Found:
         """Look up the inputs `left` and `right`, given the rows and scores of training axioms.
@@ -61,12 +63,10 @@ class Lookup:
         sizes = [side.nodes for side in self._hierarchies]
         lefts, rights = np.random.default_rng(0).integers(2**62, size=(2, max(sizes)))
         rights = lefts if self._symmetric else rights
-        keys, first, repeat = np.unique(
-            lefts[rows[0] // CASES] + rights[rows[1] // CASES], True, True
-        )
+        keys, first, repeat = np.unique(lefts[rows[0]] + rights[rows[1]], True, True)
         means = np.round(np.bincount(repeat, scores) / np.bincount(repeat), _DECIMALS)
         values, place = np.unique(means, return_inverse=True)
-        entries, unscored = 8 * place + rows[0, first] % CASES, 8 * len(values)
+        entries, unscored = 8 * place + rows[2, first], 8 * len(values)
         if self._related:
             lower, upper = np.divmod(self._related.keys, sizes[0])
             more, cases = lefts[lower] + rights[upper], np.where(lower == upper, SAME, BELOW)
@@ -84,23 +84,25 @@ class Lookup:
         ]
 
         def of(side: int, by_term: Ids) -> Value:
-            return graph.constant(by_term).take(terms[side])
+            return graph.constant(by_term).at(terms[side])
 
         left_node, right_node = (side.node for side in self._hierarchies)
         key = of(0, lefts[left_node]) + of(1, rights[right_node])
-        probes = [table.take(key.op("Mod", modulus)).op("BitwiseXor", key) for modulus in moduli]
+        probes = [table.at(key.op("Mod", modulus)).op("BitwiseXor", key) for modulus in moduli]
         otherwise: Value | int = unscored + UNRELATED
         if self._groups:
             group, apart = self._groups
             by_cell = graph.constant(unscored + np.where(apart, DISJOINT, UNRELATED).ravel())
-            otherwise = by_cell.take(of(0, group * len(apart)) + of(1, group))
+            otherwise = by_cell.at(of(0, group * len(apart)) + of(1, group))
         entry = graph.op("Min", *probes, otherwise)
-        left, right = of(0, left_node * CASES), of(1, right_node * CASES)
+        left, right = of(0, left_node), of(1, right_node)
         if self._symmetric:
             left, right = left.op("Max", right), left.op("Min", right)
-        case = entry.op("BitwiseAnd", 7)
-        score = graph.constant(np.repeat(np.append(values, 0).astype(np.float32), 8)).take(entry)
-        return Found(left + case, right + case, entry.op("Less", unscored), score)
+        starts = {n: graph.constant(np.arange(unscored + 8) % 8 * n).at(entry) for n in sizes}
+        score = graph.constant(np.repeat(np.append(values, 0).astype(np.float32), 8)).at(entry)
+        return Found(
+            left + starts[sizes[0]], right + starts[sizes[1]], entry.op("Less", unscored), score
+        )
 
 
 def _cuckoo(keys: Ids) -> tuple[Ids, tuple[int, int]]:

@@ -19,9 +19,9 @@ from axiomscore.prediction.runtime import Session
 
 # The checks have less data and fewer trees than the final model, which then covers 90%.
 _CHECKED_COVERAGE = 0.885
-_CORRECTION = Size(16, 10, 5), Size(32, 15, 5)
+_CORRECTION = Size(12, 10, 5), Size(32, 15, 5)
 _CHECK = Size(8, 10, 5), Size(8, 15, 5)
-_WIDTH = Size(4, 7, 12), None
+_WIDTH = Size(3, 7, 12), None
 _MAX_TREE_ROWS = 60_000
 _LEAST_WIDTH = 1e-3
 _FEW_AXIOMS = 28  # with so few, go only half way from the mean of the case to the prediction
