@@ -52,6 +52,7 @@ def test_planted_gaps_come_first_even_without_a_model(evidence):
     workspace = Workspace(evidence)
     assert partners(workspace, "Otter", top=1)["Carnivore"].reason.startswith("28 of 28")
     assert list(partners(workspace, "Raptor", Kind.EQUIVALENT, 1)) == ["BirdOfPrey"]
+    assert "KingPenguin" not in partners(workspace, "Penguin")
     assert not partners(workspace, "Kiwi")
     assert workspace.judge("Kiwi SubClassOf Carnivore").source is Source.NO_EVIDENCE
 

@@ -8,8 +8,6 @@ import subprocess
 import time
 from contextlib import contextmanager
 
-import pytest
-
 from axiomscore.axioms.decisions import read_decisions
 from jvm import BRIDGE, ENVIRONMENT, JAVA, eventually, needs, process_state
 from support import EXAMPLE, EXAMPLE_MODEL

@@ -157,7 +157,7 @@ def _predictions(predictions: Predictions) -> bytes:
         rows[column] = getattr(predictions, column)
     rows["source"] = np.fromiter(map(_SOURCE_CODES.get, predictions.source), np.int8, len(rows))
     errors = {str(row): error.cause for row, error in predictions.errors.items()}
-    return struct.pack("<i", len(rows)) + rows.tobytes() + _json(errors)
+    return struct.pack("<i", len(rows)) + rows.tobytes() + (_json(errors) if errors else b"")
 
 
 def _candidate(candidate: "Candidate") -> dict[str, Any]:

@@ -185,6 +185,8 @@ class Workspace:
         rows = np.flatnonzero(score >= kind.score_range[0] + _VISIBLE)
         rows = rows[self.kb.logic.status(kind, left[rows], right[rows]) == Status.OPEN]
         rows = rows[~decided.covers(kind, left[rows], right[rows])]
+        if kind is Kind.SUBCLASS:  # Its own subclass can only be an equivalent.
+            rows = rows[~self.kb.hierarchy.below(right[rows], left[rows])]
         # Among equals: more evidence, then the most general disjointness or most specific parent.
         depth = self.kb.hierarchy.node_depth[self.kb.hierarchy.node[right[rows]]]
         generality = depth if kind.is_disjointness else -depth

@@ -28,14 +28,16 @@ public final class Prediction {
     this.error = error;
   }
 
-  /** Reads a count, that many rows, and a JSON object with the errors by row. */
+  /** Reads a count, that many rows, and a JSON object with the errors by row, if any. */
   static List<Prediction> unpack(ByteBuffer answer) {
     int count = answer.getInt();
     ByteBuffer rest = answer.duplicate().position(answer.position() + count * ROW_BYTES);
     String[] errors = new String[count];
-    Gateway.parse(rest, JsonObject.class)
-        .asMap()
-        .forEach((row, error) -> errors[Integer.parseInt(row)] = error.getAsString());
+    if (rest.hasRemaining()) {
+      Gateway.parse(rest, JsonObject.class)
+          .asMap()
+          .forEach((row, error) -> errors[Integer.parseInt(row)] = error.getAsString());
+    }
     List<Prediction> predictions = new ArrayList<>(count);
     for (String error : errors) {
       predictions.add(new Prediction(answer, error));

@@ -17,8 +17,6 @@ import org.axiomscore.Workspace;
 import org.semanticweb.owlapi.model.AddAxiom;
 import org.semanticweb.owlapi.model.OWLAxiom;
 import org.semanticweb.owlapi.model.OWLOntology;
-import org.semanticweb.owlapi.model.parameters.AxiomAnnotations;
-import org.semanticweb.owlapi.model.parameters.Imports;
 
 /** Scored axioms, the evidence for the selected one, and Accept and Reject. */
 @SuppressWarnings("serial")
@@ -111,10 +109,7 @@ final class CandidateTable extends JPanel implements Session.Listener {
   }
 
   private boolean isAsserted(Row row) {
-    return session
-        .manager
-        .getActiveOntology()
-        .containsAxiom(row.axiom, Imports.INCLUDED, AxiomAnnotations.IGNORE_AXIOM_ANNOTATIONS);
+    return row.isIn(session.manager.getActiveOntology());
   }
 
   private List<Row> selected() {

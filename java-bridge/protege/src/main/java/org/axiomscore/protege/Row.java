@@ -2,11 +2,16 @@ package org.axiomscore.protege;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.axiomscore.Candidate;
 import org.semanticweb.owlapi.model.IRI;
 import org.semanticweb.owlapi.model.OWLAxiom;
+import org.semanticweb.owlapi.model.OWLClassAxiom;
 import org.semanticweb.owlapi.model.OWLDataFactory;
 import org.semanticweb.owlapi.model.OWLObject;
+import org.semanticweb.owlapi.model.OWLOntology;
+import org.semanticweb.owlapi.model.parameters.AxiomAnnotations;
+import org.semanticweb.owlapi.model.parameters.Imports;
 
 /** A line of a table: Python's answer, and the axiom that it is about. */
 final class Row {
@@ -50,6 +55,22 @@ final class Row {
         return owl.getOWLObjectPropertyRangeAxiom(
             owl.getOWLObjectProperty(left), owl.getOWLClass(right));
     }
+  }
+
+  /** Whether the ontology or an import states the axiom, with or without annotations. */
+  boolean isIn(OWLOntology ontology) {
+    if (candidate.operands().isEmpty()) {
+      return ontology.containsAxiom(
+          axiom, Imports.INCLUDED, AxiomAnnotations.IGNORE_AXIOM_ANNOTATIONS);
+    }
+    // That call reads every axiom of the type: too slow for a whole table on the Swing thread.
+    OWLDataFactory owl = ontology.getOWLOntologyManager().getOWLDataFactory();
+    IRI left = IRI.create(candidate.operands().get(0));
+    Set<? extends OWLAxiom> about =
+        axiom instanceof OWLClassAxiom
+            ? ontology.getAxioms(owl.getOWLClass(left), Imports.INCLUDED)
+            : ontology.getAxioms(owl.getOWLObjectProperty(left), Imports.INCLUDED);
+    return about.stream().anyMatch(axiom::equalsIgnoreAnnotations);
   }
 
   String score() {

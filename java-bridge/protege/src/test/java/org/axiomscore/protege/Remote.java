@@ -85,10 +85,17 @@ public final class Remote {
         await(() -> JSON.toJson(state(view(words[1]))).contains(words[2]));
         return true;
       case "time": // Milliseconds until a class is selected, and until its list is painted.
+        JTextComponent details =
+            onSwing(
+                () ->
+                    find(
+                        view("CandidatesView"),
+                        JTextComponent.class,
+                        each -> "details".equals(each.getName())));
         long start = System.nanoTime();
         onSwing(() -> act("select", words));
         long selected = System.nanoTime();
-        await(() -> !JSON.toJson(state(view("CandidatesView")).get("details")).contains("Ranking"));
+        await(() -> !details.getText().startsWith("Ranking"));
         onSwing(() -> true);
         return List.of((selected - start) / 1e6, (System.nanoTime() - start) / 1e6);
       case "pythons":
