@@ -93,9 +93,10 @@ def start_up(folder: Path) -> Iterator[list[object]]:
         return 1000 * min(process_cost(command)[0] for _ in range(10))
 
     one = shapes.write_candidates(folder / "one.txt", load(EXAMPLE).ontology, 1)
+    scoring = ["score", str(EXAMPLE), str(one)]
     for name, command, baseline in [
         ("`axiomscore --help`", ["--help"], "pass"),
-        ("`axiomscore score`, one axiom", ["score", EXAMPLE, one], "import numpy, onnxruntime"),
+        ("`axiomscore score`, one axiom", scoring, "import numpy, onnxruntime"),
     ]:
         ours, theirs = best(*COMMAND, *command), best(sys.executable, "-c", baseline)
         yield [name, ours, f"`python -c '{baseline}'`", theirs, ours / theirs]

@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from axiomscore.cli.output import write_table
+    from axiomscore.cli.output import Rows, write_table
     from axiomscore.operations.evaluate import evaluate
 
     kb = options.ontology_from(args)
@@ -44,8 +44,8 @@ def run(args: argparse.Namespace) -> None:
         seed=args.seed,
         prefixes=options.prefixes_from(args),
     )
-    rows = (
-        [each.kind, each.method, len(each.truth), *(getattr(each, name) for name in FIGURES)]
+    rows: Rows = (
+        (each.kind, each.method, len(each.truth), *(getattr(each, name) for name in FIGURES))
         for each in results
     )
     write_table(args, ("type", "method", "axioms", *FIGURES), rows, kb.signature)

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import org.axiomscore.AxiomScorer;
+import org.axiomscore.ScorerBuilder;
 
 /** Runs one feature on the files in the current folder, for scripts/benchmarks/everything.py. */
 public final class FeatureRun {
@@ -14,7 +15,7 @@ public final class FeatureRun {
 
   public static void main(String[] args) throws IOException {
     List<String> axioms = Files.readAllLines(Path.of("c.txt"));
-    AxiomScorer.Builder builder = AxiomScorer.builder().timeout(Duration.ofMinutes(10));
+    ScorerBuilder builder = AxiomScorer.builder().timeout(Duration.ofMinutes(10));
     if (!args[0].equals("score")) {
       builder.ontology(Path.of("o.nt")).data("d.nt");
     }
@@ -36,7 +37,7 @@ public final class FeatureRun {
     }
   }
 
-  private static void run(AxiomScorer.Builder builder, Function<AxiomScorer, ?> feature) {
+  private static void run(ScorerBuilder builder, Function<AxiomScorer, ?> feature) {
     try (AxiomScorer scorer = builder.start()) {
       feature.apply(scorer);
     }

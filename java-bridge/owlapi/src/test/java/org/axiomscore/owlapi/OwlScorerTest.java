@@ -128,7 +128,9 @@ class OwlScorerTest {
         SubClassOf(
             ObjectUnionOf(OTTER, named("Penguin")), ObjectSomeValuesFrom(EATS, named("Food")));
     assertEquals(Source.PREDICTED, owl.predict(axiom).source());
-    assertTrue(owl.score(axiom) > 0);
+    // The added sea otter eats nothing, and is the one counterexample.
+    assertEquals(1, owl.assess(axiom).counterexamples());
+    assertEquals(owl.assess(axiom).score(), owl.score(axiom), 0.1);
   }
 
   @Test
