@@ -13,7 +13,8 @@ from axiomscore.arrays import Ids, Mask, Sparse, incidence, row
 from axiomscore.axioms.kinds import Kind
 from axiomscore.evidence.counts import Counts
 
-_BLOCK_CELLS = 1 << 24
+_BLOCK_CELLS = 1 << 23
+_CELLS_A_SET = 64
 
 
 def distinct_rows(matrix: Sparse) -> tuple[Sparse, Ids]:
@@ -98,20 +99,25 @@ class Extents:
         apart: Mask = self._witnesses @ ~met[1:]
         return apart
 
-    def negated(self, terms: Ids) -> Mask:
-        """Set × given term: whether the set has a term that shares no member with it."""
-        return self.apart_from(self.overlaps[terms].astype(bool).T.toarray(order="C"))
-
     def refuting(self, holders: Sparse, left: Ids, right: Ids) -> Ids:
-        """How many of the members in each left row of `holders` lie in Neg(right term)."""
+        """How many of the members in each left row of `holders` lie in Neg(right term).
+
+        Only the sets of each left row are looked at, not all of them as in `apart_from`.
+        """
         totals = np.zeros(len(left), dtype=np.int64)
-        terms, place = np.unique(right, return_inverse=True)
-        step = max(1, _BLOCK_CELLS // max(self.closed.shape))
-        for start in range(0, len(terms), step):
-            rows = np.flatnonzero((place >= start) & (place < start + step))
-            lefts, line = np.unique(left[rows], return_inverse=True)
-            table = holders[lefts] @ self.negated(terms[start : start + step])
-            totals[rows] = table[line, place[rows] - start]
+        order = np.argsort(right)
+        fresh = np.diff(right[order], prepend=-1) > 0
+        cost = np.diff(holders.indptr)[left[order]] * _CELLS_A_SET + fresh * len(self.sizes)
+        for rows in np.split(order, np.flatnonzero(np.diff(np.cumsum(cost) // _BLOCK_CELLS)) + 1):
+            terms, place = np.unique(right[rows], return_inverse=True)
+            met = self.overlaps[terms].astype(bool).toarray()
+            held = holders[left[rows]]
+            witnesses = self._witnesses[held.indices]
+            # Column 0 of `_witnesses` is term 1.
+            offsets = np.repeat(place * met.shape[1] + 1, np.diff(witnesses.indptr[held.indptr]))
+            witnesses.data = ~met.take(offsets + witnesses.indices)
+            held.data *= witnesses @ np.ones(witnesses.shape[1], dtype=bool)
+            totals[rows] = held.sum(axis=1)
         return totals
 
     def counts(self, kind: Kind, left: Ids, right: Ids, *, union: bool = False) -> Counts:
