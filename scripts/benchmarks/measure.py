@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -9,6 +10,13 @@ from pathlib import Path
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # for baselines that import ONNX Runtime themselves
 ROOT = Path(__file__).parents[2]
 DATA = Path(os.environ.get("AXIOMSCORE_DATA", ROOT.parent / "shared" / "data"))
+# A child's peak memory starts from its parent's, so a small process does the starting.
+_METER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def seconds(work: Callable[[], object], repeats: int = 3) -> float:
@@ -23,13 +31,9 @@ def seconds(work: Callable[[], object], repeats: int = 3) -> float:
 
 def process_cost(command: Sequence[object]) -> tuple[float, float]:
     """Wall seconds and peak megabytes of a command, whose output is dropped."""
-    start = time.perf_counter()
-    with subprocess.Popen([str(word) for word in command], stdout=subprocess.DEVNULL) as child:
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode:
-        raise subprocess.CalledProcessError(child.returncode, child.args)
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    words = [sys.executable, "-S", "-c", _METER, *map(str, command)]
+    wall, kilobytes = map(float, subprocess.check_output(words).split())
+    return wall, kilobytes / 1024
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
