@@ -26,6 +26,7 @@ from axiomscore.prediction.schema.schema import Schema
 
 SHORTLIST = 96
 _NEIGHBOURS = 24
+_NOISE = 1e-3
 _ADJACENT = np.array([-3, -2, -1, 1, 2, 3])
 
 
@@ -69,6 +70,9 @@ class Clues:
         of_children = [self.child_shares @ counts[0], self.child_shares @ (counts[1] == 0)]
         traits = np.column_stack([*counts, *of_children, lengths(words.label)])
         self.traits = np.log1p(traits, dtype=np.float32)
+        # Without the noise most classes tie, which makes picking the best many times slower.
+        noise = np.random.default_rng(0).random(size, dtype=np.float32) * _NOISE
+        self._prior = np.where(schema.live, self.traits[:, 1] / 10 + noise, -np.inf)
 
     def shortlists(self, nodes: Ids) -> Shortlists:
         """Candidates for a batch of classes. Memory grows with batch × all classes."""
@@ -89,8 +93,7 @@ class Clues:
 
     def _merit(self, nodes: Ids, votes: list[Sparse]) -> Floats:
         """Class × all classes: the votes added up, or -1 where a parent is out of the question."""
-        children = self.traits[:, 1]
-        merit = np.tile(np.where(self.schema.live, children / 10, -np.inf), (len(nodes), 1))
+        merit = np.tile(self._prior, (len(nodes), 1))
         for vote in votes:
             places = owners(vote) * self.schema.size + vote.indices
             np.add.at(merit.ravel(), places, np.sqrt(vote.data / (peaks(vote) + 1e-30)))
