@@ -8,9 +8,11 @@ from sklearn.ensemble import ExtraTreesRegressor
 from axiomscore.arrays import Floats, Ids, Mask
 from axiomscore.prediction.auto.features import RELATED, RIDGE, HeldOut
 from axiomscore.prediction.graph import Value
+from axiomscore.prediction.runtime import threads
 
 _CHECK_FOLDS = 4
 _MAX_LEAVES = 2000
+_WORK_A_THREAD = 50_000
 _SPECIAL_SHARE = 0.75
 _RELEARNED = 0.5  # of the ridge's prediction, by the large forest, so that the two err differently
 
@@ -74,7 +76,10 @@ class Trees:
             if size is None or not chosen.any():
                 return None
             forest = size.forest(int(chosen.sum()), self._seed)
-            return forest.fit(self._features[chosen], values[chosen], self._weights[chosen])
+            forest.n_jobs = min(threads(), 1 + int(chosen.sum()) * size.trees // _WORK_A_THREAD)
+            forest.fit(self._features[chosen], values[chosen], self._weights[chosen])
+            forest.n_jobs = 1  # threads would add up the trees' predictions in any order
+            return forest
 
         widened = target + _RELEARNED * self._features[:, RIDGE]
         special = fitted(self._size_if_related, rows & self._related, widened)
