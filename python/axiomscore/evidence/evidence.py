@@ -9,6 +9,7 @@ from itertools import islice
 import numpy as np
 
 from axiomscore.arrays import Ids, Mask, Sparse, incidence, row
+from axiomscore.axioms.batch import BatchReader
 from axiomscore.axioms.files import PathLike
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind
 from axiomscore.axioms.names import Names
@@ -46,7 +47,7 @@ class Evidence:
         self._read_links = read_links
         self._name_remote = name_remote
         self._listed = lru_cache(maxsize=4096)(self._list)
-        self._names: dict[frozenset[tuple[str, str]], Names] = {}
+        self._readers: dict[frozenset[tuple[str, str]], BatchReader] = {}
         self.signature = replace(kb.signature, classes=replace(kb.classes, iris=facts.types))
         """The ontology's, followed by the classes that only the data uses."""
         self.types = Extents(facts.sets, facts.weights, kb.hierarchy.ancestors)
@@ -100,14 +101,18 @@ class Evidence:
 
     def names(self, prefixes: Mapping[str, str] | None = None) -> Names:
         """What resolves the names in axioms: those of the ontology and those of the data."""
+        return self.reader(prefixes).names
+
+    def reader(self, prefixes: Mapping[str, str] | None = None) -> BatchReader:
         key = frozenset((prefixes or {}).items())
-        if key not in self._names:
-            self._names[key] = DataNames(
+        if key not in self._readers:
+            names = DataNames(
                 self.signature,
                 dict(key),
                 lambda: Vocabulary(self.population.names, self.kb.assertions.labels),
             )
-        return self._names[key]
+            self._readers[key] = BatchReader(names)
+        return self._readers[key]
 
     def extension(self, expression: Term) -> Mask:
         """Which of `population.names` are members."""

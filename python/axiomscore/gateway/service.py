@@ -1,6 +1,6 @@
 """The methods that Java may call, and the bytes that they answer with.
 
-Numbers are little-endian: ids int32 and scores float32. Everything else is JSON, with NaN allowed.
+Ids, predictions and assessments are little-endian rows. Everything else is JSON, with NaN allowed.
 """
 
 import json
@@ -32,6 +32,7 @@ _ENCODED_CELLS = 1 << 21
 _PREDICTION = np.dtype(
     [("score", "<f4"), ("low", "<f4"), ("high", "<f4"), ("logic", "i1"), ("source", "i1")]
 )
+_ASSESSMENT = struct.Struct("<3q3db")
 _SOURCE_CODES: dict[str, int] = {source: code for code, source in enumerate(Source)}
 _SOURCE_CODES[""] = _SOURCE_CODES[Source.NO_EVIDENCE]
 
@@ -111,8 +112,7 @@ class Service:
             if error.file is None and error.line:
                 raise AxiomScoreError(f"axiom {offset + error.line}: {error.cause}") from None
             raise
-        unsent = {"axiom": None, "examples": None}
-        return _json([row._asdict() | unsent for row in rows])
+        return b"".join(_ASSESSMENT.pack(*row[1:7], _SOURCE_CODES[row.source]) for row in rows)
 
     def partners(self, iri: str, top: int) -> bytes:
         return _listing(self.workspace.partners(iri, top))

@@ -20,10 +20,10 @@ def read_candidates(path: PathLike) -> Iterator[tuple[int, str]]:
         elif is_ontology(source):
             yield from _stated(source)
         else:
-            yield from listed(source)
+            yield from candidate_lines(source)
 
 
-def listed(source: Input) -> Iterator[tuple[int, str]]:
+def candidate_lines(source: Input) -> Iterator[tuple[int, str]]:
     """The (line, text) of each entry in a plain list."""
     for line, text in enumerate(source.text(), 1):
         text = text.strip()

@@ -10,6 +10,7 @@ from numbers import Real
 import numpy as np
 
 from axiomscore.arrays import Ids, Mask, no_pairs
+from axiomscore.axioms.batch import listed
 from axiomscore.axioms.decisions import DecisionsInput, Verdict, read_decisions, record
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Sort
 from axiomscore.axioms.names import Names
@@ -21,7 +22,7 @@ from axiomscore.evidence.read import DataInput, load_evidence
 from axiomscore.ontology.decided import Decided
 from axiomscore.ontology.entailment import Status
 from axiomscore.ontology.read import OntologyInput, read_ontology
-from axiomscore.operations.findings import decide, scope_of, several
+from axiomscore.operations.findings import decide, scope_of
 from axiomscore.operations.labels import computed_labels
 from axiomscore.prediction.curated import decided_labels
 from axiomscore.prediction.schema.schema import Schema, TooLittle
@@ -91,7 +92,7 @@ class ActiveReview:
     ) -> None:
         self._held, self._seed = read_decisions(decisions), seed
         self._file = decisions if isinstance(decisions, str | os.PathLike) else None
-        self._kinds = list(dict.fromkeys(map(Kind, several(kinds)))) or list(CLASS_KINDS)
+        self._kinds = list(dict.fromkeys(map(Kind, listed(kinds)))) or list(CLASS_KINDS)
         if not set(self._kinds) <= set(CLASS_KINDS):
             raise AxiomScoreError(f"review asks only about {', '.join(CLASS_KINDS)}")
         self.kb = kb = read_ontology(ontology)

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from axiomscore.axioms.batch import listed
 from axiomscore.axioms.kinds import Source
-from axiomscore.axioms.parse import parse_axiom
 from axiomscore.axioms.terms import Axiom
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.counterexamples import Counterexample, counterexamples
@@ -46,10 +46,9 @@ def assess(
     prefixes: Mapping[str, str] | None = None,
 ) -> list[Assessment]:
     """The exact counts and score of each axiom, with up to `examples` of its counterexamples."""
-    lines = enumerate([axioms] if isinstance(axioms, str | Axiom) else axioms, 1)
     return assess_lines(
         read_evidence(ontology, data),
-        list(lines),
+        list(enumerate(listed(axioms), 1)),
         examples=examples,
         disjoint_support=disjoint_support,
         prefixes=prefixes,
@@ -70,10 +69,10 @@ def assess_lines(
         raise AxiomScoreError(f"disjoint_support is 'smaller' or 'union', not {disjoint_support!r}")
     if examples < 0:
         raise AxiomScoreError("the number of examples cannot be negative")
-    names, axioms = evidence.names(prefixes), []
+    parse, axioms = evidence.reader(prefixes).axiom, []
     try:
         for line, axiom in lines:  # noqa: B007
-            axioms.append(parse_axiom(axiom, names) if isinstance(axiom, str) else axiom)
+            axioms.append(parse(axiom) if isinstance(axiom, str) else axiom)
         try:
             pairs, counts = worst_pairs(evidence, axioms, union=disjoint_support == "union")
         except AxiomScoreError:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 from urllib.parse import quote
 
 from axiomscore.atomic import atomic_write
+from axiomscore.axioms.batch import listed
 from axiomscore.axioms.decisions import (
     Decision,
     DecisionsInput,
@@ -112,8 +113,8 @@ class Reviewer:
         """The axioms worth adding. `top` counts per class if any are named; 0 gives all."""
         if top is not None and top < 0:
             raise AxiomScoreError("the number of suggestions cannot be negative")
-        chosen = list(dict.fromkeys(map(Kind, several(kinds)))) or DEFAULT_KINDS
-        iris = list(dict.fromkeys(map(self._names.resolve, several(classes))))
+        chosen = list(dict.fromkeys(map(Kind, listed(kinds)))) or DEFAULT_KINDS
+        iris = list(dict.fromkeys(map(self._names.resolve, listed(classes))))
         before = Findings(())
         if self._earlier is not None:
             ids = self._earlier.kb.classes.ids
@@ -217,11 +218,7 @@ def _decision(kb: KnowledgeBase, axiom: Axiom, verdict: Verdict, note: str) -> D
 
 
 def scope_of(kb: KnowledgeBase, base_iris: Sequence[str] | None) -> Scope:
-    scope = Scope(kb, several(base_iris or ()))
+    scope = Scope(kb, listed(base_iris or ()))
     if base_iris and not any(mask.any() for mask in scope.own.values()):
         raise AxiomScoreError(f"no term of the ontology begins with {' or '.join(scope.bases)}")
     return scope
-
-
-def several(values: Iterable[str]) -> list[str]:
-    return [values] if isinstance(values, str) else list(values)

@@ -27,7 +27,7 @@ from axiomscore.individuals.context import Context, membership
 from axiomscore.individuals.features import default_features, gives_away
 from axiomscore.individuals.rough import approximations
 from axiomscore.individuals.search import MAX_SIZE, Search
-from axiomscore.ontology.candidates import listed
+from axiomscore.ontology.candidates import candidate_lines
 from axiomscore.ontology.read import OntologyInput
 from axiomscore.operations.assess import read_evidence
 
@@ -248,7 +248,7 @@ def _prepare(
     lines: Iterable[tuple[int, str | Expression]]
     if isinstance(context, str | os.PathLike):
         with open_input(context) as source:
-            file, lines = source.name, list(listed(source))
+            file, lines = source.name, list(candidate_lines(source))
     else:
         file, lines = None, enumerate(context, 1)
     features = []

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from axiomscore.arrays import Floats, Ids
+from axiomscore.axioms.batch import Batch
 from axiomscore.axioms.kinds import Kind, Source
 from axiomscore.axioms.terms import Axiom
 from axiomscore.errors import AxiomScoreError
-from axiomscore.prediction.batch import Batch
 from axiomscore.prediction.model import Model
 from axiomscore.prediction.predictions import Predictions
 

@@ -11,13 +11,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from axiomscore.arrays import Floats, Ids
 from axiomscore.atomic import atomic_write
+from axiomscore.axioms.batch import Batch, BatchReader, listed
 from axiomscore.axioms.kinds import Kind, Sort, Source
 from axiomscore.axioms.names import Names
 from axiomscore.axioms.terms import Axiom
 from axiomscore.errors import AxiomScoreError
 from axiomscore.ontology.entailment import Entailment, Relation
 from axiomscore.prediction.archive import MAGIC, Archive
-from axiomscore.prediction.batch import Batch, BatchReader, listed
 from axiomscore.prediction.part import Part
 from axiomscore.prediction.predictions import Predictions
 from axiomscore.prediction.runtime import Session

@@ -1,16 +1,28 @@
 package org.axiomscore;
 
+import java.nio.ByteBuffer;
+
 /** An axiom's exact score, and the counts of individuals behind it. */
 public final class Assessment {
-  private long support;
-  private long confirmations;
-  private long counterexamples;
-  private double possibility;
-  private double necessity;
-  private double score;
-  private Source source;
+  private static final Source[] SOURCES = Source.values();
 
-  private Assessment() {}
+  private final long support;
+  private final long confirmations;
+  private final long counterexamples;
+  private final double possibility;
+  private final double necessity;
+  private final double score;
+  private final Source source;
+
+  Assessment(ByteBuffer row) {
+    support = row.getLong();
+    confirmations = row.getLong();
+    counterexamples = row.getLong();
+    possibility = row.getDouble();
+    necessity = row.getDouble();
+    score = row.getDouble();
+    source = SOURCES[row.get()];
+  }
 
   public long support() {
     return support;

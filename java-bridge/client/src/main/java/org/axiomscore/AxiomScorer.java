@@ -5,7 +5,6 @@ import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -178,7 +177,9 @@ public final class AxiomScorer implements AutoCloseable {
     List<Assessment> assessments = new ArrayList<>(axioms.size());
     for (List<String> part : parts(axioms)) {
       ByteBuffer answer = gateway.call("assess", Gateway.JSON.toJson(part), assessments.size());
-      Collections.addAll(assessments, Gateway.parse(answer, Assessment[].class));
+      while (answer.hasRemaining()) {
+        assessments.add(new Assessment(answer));
+      }
     }
     return assessments;
   }

@@ -67,6 +67,12 @@ class BatchReader:
         code, right = self._heads[head], self._tails[tail]
         return None if _OTHER in (code, right) else (CLASS_KINDS[code & 3], code >> 2, right)
 
+    def axiom(self, text: str) -> Axiom:
+        if (pair := self.pair(text)) is None:
+            return parse_axiom(text, self.names)
+        iris = self.names.signature.classes.iris
+        return Axiom(pair[0], (iris[pair[1]], iris[pair[2]]))
+
     def read(self, axioms: Iterable[str | Axiom]) -> Batch:
         axioms = listed(axioms)
         heads, tails, codes, rights = self._heads, self._tails, [], []
