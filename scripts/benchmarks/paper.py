@@ -57,8 +57,11 @@ def matrix() -> Iterator[list[object]]:
     np.testing.assert_allclose(algorithm_1(concepts, axioms), encoder.transform(pairs), atol=1e-6)
     loops = seconds(lambda: algorithm_1(concepts, axioms), 2)
     ours = seconds(lambda: encoder.transform(pairs), 10)
+    used = np.unique(pairs)
+    rest = ours - seconds(lambda: similarities(kb.hierarchy, used, used), 10)
     yield ["Algorithm 1 as Python loops, given the concept matrix", loops * 1000, 1]
-    yield ["`AxiomEncoder.transform`, concept matrix included", ours * 1000, loops / ours]
+    yield ["`AxiomEncoder.transform`, which computes the concept matrix", ours * 1000, loops / ours]
+    yield ["The same, less the concept matrix's own time", rest * 1000, loops / rest]
 
 
 def main() -> None:

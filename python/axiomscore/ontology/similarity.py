@@ -28,7 +28,10 @@ def distances(hierarchy: Hierarchy, rows: Ids, columns: Ids) -> Floats:
         for low, high in pairwise(levels):
             offsets = parents.indptr[low : high + 1]
             above = parents.indices[offsets[0] : offsets[-1]]
-            descent = np.minimum.reduceat(cost[above] + step[above], offsets[:-1] - offsets[0])
+            descent = cost[above]
+            descent += step[above]
+            if len(above) > high - low:  # some have several parents
+                descent = np.minimum.reduceat(descent, offsets[:-1] - offsets[0])
             np.minimum(cost[low:high], descent, out=cost[low:high])
         result[first : first + batch] = cost[np.searchsorted(ways, ends)].T
     return result
@@ -37,7 +40,9 @@ def distances(hierarchy: Hierarchy, rows: Ids, columns: Ids) -> Floats:
 def similarities(hierarchy: Hierarchy, rows: Ids, columns: Ids) -> Floats:
     """A block of the concept similarity matrix: 1 for equivalent terms, falling towards 0."""
     height = hierarchy.height
+    block = distances(hierarchy, rows, columns)
     with np.errstate(over="ignore"):  # past 1,023 levels, far terms rightly come out as 0
-        scaled = np.ldexp(distances(hierarchy, rows, columns), height)
-    similarity: Floats = 1 / (1 + scaled / (200 * (1 - 2.0**-height)))
-    return similarity
+        np.ldexp(block, height, out=block)
+    unit = 200 * (1 - 2.0**-height)
+    block += unit
+    return np.divide(unit, block, out=block)

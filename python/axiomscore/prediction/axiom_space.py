@@ -8,6 +8,7 @@ from axiomscore.ontology.hierarchy import Hierarchy
 from axiomscore.ontology.similarity import similarities
 
 COMBINATIONS = ("average", "minimum")
+_CACHED_TERMS = 16
 
 
 def axiom_similarities(
@@ -38,7 +39,9 @@ def axiom_similarities(
         both, place = rows(0, pairs, [0, 1])
         first, second = [row[0] for row in both], [row[1] for row in both]
         mirrored = np.empty(len(basis), dtype=np.float32)
-        for out, (left, right) in zip(result, place.tolist(), strict=True):
+        order = np.lexsort((place[:, 0], place[:, 1] // _CACHED_TERMS))
+        for row, left, right in zip(order.tolist(), *place[order].T.tolist(), strict=True):
+            out = result[row]
             join(first[left], second[right], out=out)
             join(second[left], first[right], out=mirrored)
             np.maximum(out, mirrored, out=out)
