@@ -123,3 +123,26 @@ def test_hermit_agrees_that_all_suggestions_are_safe_together(data, name):
     assert found
     assert after.consistent
     assert after.unsatisfiable == hermit.classify().unsatisfiable
+
+
+def test_an_individual_asserted_to_be_in_a_complement_vetoes_a_parent(turtle, brief):
+    people = {"A B": 60, "B": 30, "C": 90}
+    union = ":B owl:equivalentClass [ owl:unionOf (:B1 :B2) ] . :odd a :A "
+    denial = ", [ owl:complementOf :B1 ], [ owl:complementOf :B2 ]"
+    assert "SubClassOf(A B)" in brief(suggest(turtle(union + ".", people)))
+    denied = turtle(union + denial + ".", people)
+    assert "SubClassOf(A B)" not in brief(suggest(denied))
+    assert any("ClassAssertion" in what for what in read_ontology(denied).unused)
+
+
+@pytest.mark.parametrize(
+    "axiom",
+    [
+        "owl:Nothing owl:equivalentClass [ owl:intersectionOf (:A :B) ] .",
+        "[ owl:intersectionOf (:A :B) ] rdfs:subClassOf owl:Nothing .",
+        ":A owl:disjointWith :B . owl:Nothing rdfs:subClassOf [ owl:intersectionOf (:A :B) ] .",
+    ],
+)
+def test_owl_nothing_is_not_taken_for_owl_thing(turtle, brief, axiom):
+    assert not audit(turtle(axiom, {"A": 3, "B": 3}))
+    assert brief(audit(turtle(axiom, {"A B": 1, "A": 3}))) == ["DisjointClasses(A B)"]

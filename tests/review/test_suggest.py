@@ -251,3 +251,14 @@ def test_db100k_is_not_misled_by_its_noise(data, brief):
     violated = reviewer.audit()
     assert [each.counterexamples for each in violated] == [336, 75, 12, 11, 3, 3, 3]
     assert brief(violated)[0] == "DisjointClasses(Agent Place)"
+
+
+def test_siblings_that_are_seldom_declared_disjoint_are_only_questions(turtle):
+    groups = "".join(f":{g}{k} rdfs:subClassOf :{g} . " for g in "ABCD" for k in range(7))
+    whole = "[] a owl:AllDisjointClasses ; owl:members ({}) . "
+    declared = [whole.format(" ".join(f":{g}{k}" for k in range(6))) for g in "ABC"]
+    ontology = turtle(groups + "".join(declared) + ":D0 owl:disjointWith :D1 .")
+    found = suggest(ontology, kinds=["DisjointClasses"], top=0)
+    sure = {each.axiom.operands[0][-2] for each in found if each.standing == "suggested"}
+    assert sure == set("ABC")
+    assert any(each.score > 0.7 for each in found if each.axiom.operands[0][-2] == "D")

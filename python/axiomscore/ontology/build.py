@@ -16,7 +16,7 @@ from axiomscore.ontology.annotations import Annotations
 from axiomscore.ontology.entities import Entities, find_entities
 from axiomscore.ontology.implied import NamedAxioms
 from axiomscore.ontology.knowledge import Assertions, KnowledgeBase
-from axiomscore.ontology.stated import literal_of, stated_axioms
+from axiomscore.ontology.stated import literal_of, stated_axioms, stated_expression_types
 from axiomscore.ontology.statements import Pair, Statements, is_blank
 from axiomscore.ontology.unused import count_unused
 
@@ -120,4 +120,5 @@ def _assertions(
         sorted(values),
         sorted(same),
         {name(node): labels[node] for node in labels if node in individuals},
+        [(name(node), term) for node, term in stated_expression_types(graph, entities)],
     )

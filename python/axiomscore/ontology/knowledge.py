@@ -11,7 +11,7 @@ import numpy as np
 
 from axiomscore.arrays import Ids, no_pairs
 from axiomscore.axioms.kinds import Kind, Sort
-from axiomscore.axioms.terms import Axiom, Literal
+from axiomscore.axioms.terms import Axiom, Literal, Term
 from axiomscore.axioms.vocabulary import Signature, Vocabulary
 
 if TYPE_CHECKING:
@@ -31,6 +31,8 @@ class Assertions:
     """(individual, data property, literal)"""
     same: Sequence[tuple[str, str]] = ()
     labels: Mapping[str, str] = field(default_factory=dict)
+    described: Sequence[tuple[str, Term]] = ()
+    """(individual, class expression). They count only in safety checks and audits."""
 
 
 @dataclass(frozen=True, eq=False)

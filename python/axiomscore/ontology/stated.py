@@ -59,6 +59,16 @@ def stated_axioms(graph: Statements, entities: Entities, atomic: bool = True) ->
     return list(found.values())
 
 
+def stated_expression_types(graph: Statements, entities: Entities) -> Iterator[tuple[str, Term]]:
+    """Each individual that is asserted to be in a class expression, with that expression."""
+    typed = [pair for pair in graph.pairs(RDF + "type") if is_blank(pair[1])]
+    if typed:
+        expressions = _Expressions(graph, entities)
+        for individual, node in typed:
+            with suppress(_Malformed):
+                yield individual, expressions.operand(node, Sort.CLASS)
+
+
 def _stated_nodes(graph: Statements) -> Iterator[tuple[Kind, Sequence[str]]]:
     for kind, predicate in AXIOMS.items():
         yield from ((kind, pair) for pair in graph.pairs(predicate))

@@ -48,6 +48,9 @@ def count_unused(graph: Statements, signature: Signature) -> Mapping[str, int]:
     shorten = Names(signature).shorten
     counts = Counter(literal.value for _, literal in graph.literals.get(predicates.UNREAD, ()))
     counts.update({name: len(graph.members.get(kind, ())) for kind, name in _UNUSED_TYPES.items()})
+    counts["ClassAssertion with an expression, beyond the named types it implies"] = sum(
+        len(nodes) for kind, nodes in graph.members.items() if is_blank(kind)
+    )
     for table, used in (
         (graph.links, signature.properties),
         (graph.literals, signature.data_properties),

@@ -27,6 +27,8 @@ WORTH_ASKING = {Kind.SUBCLASS: 0.75, Kind.DISJOINT: 0.5}
 """A less plausible one is shown only for a class that was asked about."""
 SURE_EDGES = 2000
 """A network that learned from fewer edges is too sure of itself, so it only asks questions."""
+SURE_SHARE = 1 / 3
+"""Siblings with fewer disjoint pairs among them may be roles, such as Author and Customer."""
 QUESTION_GROUP = 12
 """With nothing to learn from, a larger group of siblings is too much to ask about."""
 
@@ -122,7 +124,8 @@ class SchemaProposer:
                 proposal = proposal._replace(
                     confidence=0.1 / schema.kb.hierarchy.node_depth[parent]
                 )
-            yield proposal._replace(group=int(schema.spokesman[parent]))
+            question = proposal.question or bool(siblings.settled[pair] < SURE_SHARE)
+            yield proposal._replace(group=int(schema.spokesman[parent]), question=question)
 
 
 def _proposal(kind: Kind, left: int, right: int, chance: float, reason: str) -> Proposal:

@@ -21,6 +21,8 @@ def find_rivals(theory: Theory, evidence: Evidence) -> Sparse:
     ]
     pairs += theory.data_restrictions
     pairs += [(owner, 0) for owner in theory.enumerated]
+    if theory.described:  # "not A" may rule out any class, by way of unions and definitions
+        pairs += [(term, theory.any_described) for term in range(theory.first_role)]
     for owner, options in theory.choices:
         nodes, bars = np.unique(
             theory.logic.excluded[hierarchy.node[options]].indices, return_counts=True

@@ -14,7 +14,7 @@ import numpy as np
 
 from axiomscore.arrays import Ids, Mask, row
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind
-from axiomscore.axioms.terms import THING, Axiom, Expression, Op, Term
+from axiomscore.axioms.terms import NOTHING, THING, Axiom, Expression, Op, Term
 from axiomscore.ontology.hierarchy import Hierarchy
 from axiomscore.ontology.knowledge import KnowledgeBase
 from axiomscore.ontology.logic import Logic
@@ -70,6 +70,10 @@ class Theory:
             self._opposites[left].append(right)
             self._opposites[right].append(left)
         self._read_expressions()
+        self.described = [(name, self._term(term)) for name, term in kb.assertions.described]
+        """(individual, the term of a class expression that it is asserted to be in)"""
+        self.any_described = self._new_term()
+        """The term that all those individuals have."""
 
         role_edges = self._role_edges()
         self._roles = Hierarchy(2 * self._properties, role_edges - self.first_role)
@@ -207,11 +211,13 @@ class Theory:
                 self._forbid(opposite, definition)
 
     def _term(self, expression: Term) -> int:
-        if not isinstance(expression, Expression):
+        if not isinstance(expression, Expression) and expression != NOTHING:
             return self.kb.classes.ids.get(str(expression), 0)
         if expression not in self._terms:
             self._terms[expression] = self._new_term()
-            if expression.op is not Op.ONE_OF or len(expression.args) > 1:
+            if isinstance(expression, Expression) and (
+                expression.op is not Op.ONE_OF or len(expression.args) > 1
+            ):
                 self._describe(self._terms[expression], expression)
         return self._terms[expression]
 

@@ -18,7 +18,7 @@ _HOPS = 2
 
 
 class Individuals:
-    """Each individual as terms: its asserted types, and the roles and values it has."""
+    """Each individual as terms: its asserted types and expressions, and the roles and values it has."""
 
     def __init__(self, theory: Theory, evidence: Evidence) -> None:
         self._theory, self._evidence = theory, evidence
@@ -39,6 +39,10 @@ class Individuals:
             if iri in theory.kb.signature.data_properties.ids:
                 rows.append(np.flatnonzero(np.diff(population.values(iri)[0].indptr)))
                 columns.append(np.full(len(rows[-1]), valued))
+        for name, term in theory.described:
+            if name in population.ids:
+                rows.append([population.ids[name]] * 2)
+                columns.append([term, theory.any_described])
         shape = len(population), theory.size
         linked = incidence(np.concatenate(rows), np.concatenate(columns), shape)
         return self.type_sets[population.set_of] + linked

@@ -76,6 +76,13 @@ class Siblings:
         # What meets a definition is known only to a reasoner, so such a pair is never likely.
         return np.where(self.defined, chances / 2, chances)
 
+    @cached_property
+    def settled(self) -> Floats:
+        """For each pair, the share of its group's pairs that are disjoint already."""
+        disjoint, total = np.bincount(self.parent, self.disjoint), np.bincount(self.parent)
+        shares: Floats = disjoint[self.parent] / total[self.parent]
+        return shares
+
     def likeliest(self, chances: Floats) -> Ids:
         """The open pairs, best first. A pair with several parents in common comes once."""
         order = np.argsort(-chances, kind="stable")
