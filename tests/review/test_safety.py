@@ -146,3 +146,20 @@ def test_an_individual_asserted_to_be_in_a_complement_vetoes_a_parent(turtle, br
 def test_owl_nothing_is_not_taken_for_owl_thing(turtle, brief, axiom):
     assert not audit(turtle(axiom, {"A": 3, "B": 3}))
     assert brief(audit(turtle(axiom, {"A B": 1, "A": 3}))) == ["DisjointClasses(A B)"]
+
+
+@pytest.mark.parametrize(
+    "overlap",
+    [
+        ":Meta a owl:Class, :A, :B .",
+        """:partOf owl:inverseOf :hasPart . :edgeOf rdfs:subPropertyOf :partOf .
+        :A rdfs:subClassOf [ a owl:Restriction ; owl:onProperty :hasPart ; owl:allValuesFrom :A ] .
+        :Edge rdfs:subClassOf :B,
+            [ a owl:Restriction ; owl:onProperty :edgeOf ; owl:someValuesFrom :A ] .""",
+    ],
+    ids=["a class as an individual", "a part of something whose parts are limited"],
+)
+def test_a_hidden_overlap_vetoes_a_disjointness(turtle, brief, overlap):
+    people = {"A": 60, "B": 60, "X Y": 60, "X": 30, "Y": 30}
+    assert "DisjointClasses(A B)" in brief(suggest(turtle("", people)))
+    assert "DisjointClasses(A B)" not in brief(suggest(turtle(overlap, people)))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from axiomscore.arrays import Ids, Mask, row
+from axiomscore.arrays import Ids, Mask, no_pairs, row
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind
 from axiomscore.axioms.terms import NOTHING, THING, Axiom, Expression, Op, Term
 from axiomscore.ontology.hierarchy import Hierarchy
@@ -88,6 +88,9 @@ class Theory:
             ]
         )
         self.hierarchy = Hierarchy(self.size, self.edges)
+        while len(more := self._passed_back()):
+            self.edges = np.concatenate([self.edges, more])
+            self.hierarchy = Hierarchy(self.size, self.edges)
         self.logic = Logic(self.hierarchy, kb.pairs(Kind.DISJOINT))
 
     def role(self, property_id: int, inverse: bool = False) -> int:
@@ -166,6 +169,18 @@ class Theory:
         inverses = inverses + np.array([0, count])
         joined: Ids = np.concatenate([edges, edges + count, inverses, inverses[:, ::-1]])
         return joined + self.first_role
+
+    def _passed_back(self) -> Ids:
+        """New edges: what is part of something whose parts are all C is itself a C."""
+        limits, edges, below = by_role(self.limits), [no_pairs()], self.hierarchy.below
+        for role, needs in by_role(self.needs).items():
+            owners, _, fillers = np.array(needs).T
+            for back in self.roles_above(self.inverse(role)):
+                for limit in limits.get(back, ()):
+                    whole, _, part = (np.full_like(owners, term) for term in limit)
+                    new = below(fillers, whole) & ~below(owners, part)
+                    edges.append(np.column_stack([owners, part])[new])
+        return np.concatenate(edges)
 
     def _read_expressions(self) -> None:
         kb = self.kb

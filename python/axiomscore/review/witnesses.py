@@ -18,7 +18,7 @@ _HOPS = 2
 
 
 class Individuals:
-    """Each individual as terms: its asserted types and expressions, and the roles and values it has."""
+    """Each individual as terms: its asserted types and expressions, its roles and its values."""
 
     def __init__(self, theory: Theory, evidence: Evidence) -> None:
         self._theory, self._evidence = theory, evidence
@@ -52,7 +52,8 @@ class Individuals:
         terms = self.terms
         for _ in range(_HOPS if terms.nnz else 0):
             terms = terms + self._passed_on(terms)
-        return distinct_rows(vstack([self.type_sets, terms]).tocsr())[0]
+        punned = _matrix(_punned(self._theory), self._theory.size)
+        return distinct_rows(vstack([self.type_sets, terms, punned]).tocsr())[0]
 
     def _passed_on(self, terms: Sparse) -> Sparse:
         theory, population = self._theory, self._evidence.population
@@ -71,6 +72,20 @@ class Individuals:
             crowded = relation[several[np.diff(capped.indptr) > 0]]
             passed += crowded.T @ (crowded @ terms)
         return passed
+
+
+def _punned(theory: Theory) -> Iterator[Seed]:
+    """Classes and properties with types or relations: no evidence, but a reasoner sees them."""
+    kb, terms = theory.kb, defaultdict(set)
+    punned = {*kb.classes.iris, *kb.properties.iris, *kb.signature.data_properties.iris}
+    for name, iri in kb.assertions.types:
+        if name in punned:
+            terms[name].add(kb.classes.ids[iri])
+    for subject, iri, target in kb.assertions.relations:
+        for inverse, name in enumerate((subject, target)):
+            if name in punned:
+                terms[name].add(theory.role(kb.properties.ids[iri], bool(inverse)))
+    return map(frozenset, terms.values())
 
 
 def witnesses(theory: Theory, individuals: Individuals) -> tuple[Sparse, Sparse]:
