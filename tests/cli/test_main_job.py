@@ -96,7 +96,7 @@ def test_the_schema_speaks_for_a_branch_without_individuals(write):
 
 def test_train_learns_from_decisions(scores, tmp_path):
     axiom = f"SubClassOf(<{PARK}Penguin> <{PARK}NocturnalAnimal>)"
-    decisions = tmp_path / "decisions.csv"
+    decisions = tmp_path / "decisions.tsv"
     axiomscore.decide(EXAMPLE, decisions, [axiom], "accept")
     before, after = (axiomscore.train(EXAMPLE, scores(), decisions=d) for d in (None, decisions))
     assert after.score(axiom) > before.score(axiom) + 0.2

@@ -85,7 +85,7 @@ def test_judging_names_counterexamples_and_the_logic(evidence):
 
 
 def test_rejections_are_shared_with_the_command_line(evidence, tmp_path, cli):
-    decisions = tmp_path / "decisions.csv"
+    decisions = tmp_path / "decisions.tsv"
     workspace = Workspace(evidence, None, decisions)
     axiom = partners(workspace, "Penguin")["FlightlessBird"].axiom
     assert axiom in [each.axiom for each in workspace.findings().candidates]

@@ -205,7 +205,7 @@ def findings_are_listed_and_rejections_saved(protege, home):
     protege("rows", FINDINGS, *[list(standing).index(penguin)] * 2)
     protege("click", FINDINGS, "Reject")
     assert penguin not in [row[0] for row in protege.until(FINDINGS, "Rejected in")["rows"]]
-    [decision] = read_decisions(home / "example.decisions.csv")
+    [decision] = read_decisions(home / "example.decisions.tsv")
     assert decision.axiom.operands == (PARK + "Penguin", PARK + "FlightlessBird")
     assert decision.verdict == "reject"
     protege("page", "Candidate axioms")

@@ -37,11 +37,11 @@ final class Settings {
     }
     if (!"file".equals(document.getScheme())) {
       return Path.of(
-          System.getProperty("user.home"), "axiomscore-" + key(document) + ".decisions.csv");
+          System.getProperty("user.home"), "axiomscore-" + key(document) + ".decisions.tsv");
     }
     Path file = Path.of(document);
     return file.resolveSibling(
-        file.getFileName().toString().replaceFirst("\\.[^.]*$", "") + ".decisions.csv");
+        file.getFileName().toString().replaceFirst("\\.[^.]*$", "") + ".decisions.tsv");
   }
 
   static void setDecisions(URI document, Path file) {
