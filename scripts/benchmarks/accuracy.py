@@ -44,7 +44,7 @@ def errors(task: Task, split: str) -> list[object]:
     auto, forest = run(task, "auto", split, 3), mean(run(task, "paper-rf", split, 1))
     width = float(np.mean([result.high - result.low for result in auto]))
     baselines = [mean(run(task, "rule", split, 3)), forest, mean(auto) / forest]
-    return [task[0], task[2], split, mean(auto), *baselines, mean(auto, "coverage"), width]
+    return [task[0], task[2], split, f"{mean(auto):.4f}", *baselines, mean(auto, "coverage"), width]
 
 
 def with_few(task: Task) -> list[object]:

@@ -1,14 +1,15 @@
 """The default method's speed, beside the paper's method written well."""
 
 import logging
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from measure import DATA, seconds, table
+from measure import DATA, process_cost, seconds, table
 from paper import SETS
-from shapes import write_scores
+from shapes import write_ontology, write_scores
 from sklearn.ensemble import RandomForestRegressor
 
 from axiomscore.arrays import Floats, Ids
@@ -23,6 +24,7 @@ from axiomscore.prediction.model import Model
 from axiomscore.prediction.pairs import Labels
 from axiomscore.prediction.runtime import threads
 
+MONDO = DATA / "hierarchies/mondo.nt.gz"
 PAIRS = 300_000
 SINGLES = 2000
 
@@ -94,13 +96,27 @@ def rates(
         yield [name, call, rate, rate / baseline]
 
 
+def scale(folder: Path) -> Iterator[list[object]]:
+    trees = [write_ontology(folder / f"{n}.nt", "tree", n) for n in (28_000, 280_000)]
+    model = folder / "model.axs"
+    for name, ontology, count in [
+        *(("MONDO", MONDO, count) for count in (10_000, 100_000)),
+        *(("A synthetic tree", tree, 10_000) for tree in trees),
+    ]:
+        kb = read_ontology(ontology)
+        scores = write_scores(folder / "scores.csv", kb, count)
+        command = ["-m", "axiomscore", "train", ontology, "--scores", scores, "-o", model]
+        cost = process_cost([sys.executable, *command])
+        yield [name, len(kb.classes) - 1, count, *cost, model.stat().st_size / 2**20]
+
+
 def main() -> None:
     logging.disable(logging.WARNING)
     ontology, scores = SETS[Kind.DISJOINT]
     kb, labels = read_labels(ontology, scores)
     baseline, dbpedia = Baseline(kb, labels[Kind.DISJOINT]), train(kb, scores)
     with tempfile.TemporaryDirectory() as folder:
-        large = read_ontology(DATA / "hierarchies/mondo.nt.gz")
+        large = read_ontology(MONDO)
         mondo = train(large, write_scores(Path(folder, "scores.csv"), large, 10_000))
     pairs = np.random.default_rng(0).integers(len(kb.classes), size=(2, 8192))
     batched = max(baseline.rate(pairs, batch) for batch in (8, 16, 32, 64, 256, 1024))
@@ -122,6 +138,9 @@ def main() -> None:
             ["`train`, tuning and export included", training, training / baseline.fit_seconds],
         ],
     )
+    with tempfile.TemporaryDirectory() as folder:
+        header = ["`axiomscore train`", "Classes", "Axioms", "Seconds", "Peak MB", "File, MB"]
+        table(header, scale(Path(folder)))
 
 
 if __name__ == "__main__":
