@@ -1,7 +1,6 @@
 """How fast ontologies, data and axioms are read."""
 
 import gzip
-import os
 import sys
 from collections import deque
 from functools import partial
@@ -28,17 +27,13 @@ ONTOLOGIES = [
 
 
 def against_rdflib() -> None:
-    def cost(code: str) -> tuple[float, float, float]:
-        before = sum(os.times()[2:4])
-        wall, memory = process_cost(
-            [sys.executable, "-c", f"path = {str(CELL_ONTOLOGY)!r}; {code}"]
-        )
-        return wall, sum(os.times()[2:4]) - before, memory
-
-    costs = {name: cost(code) for name, code in READERS.items()}
+    costs = {
+        name: process_cost([sys.executable, "-c", f"path = {str(CELL_ONTOLOGY)!r}; {code}"])
+        for name, code in READERS.items()
+    }
     table(
-        ["Cell Ontology", "Seconds", "CPU seconds", "Peak MB", "Times faster, by CPU"],
-        ([name, *row, costs["rdflib"][1] / row[1]] for name, row in costs.items()),
+        ["Cell Ontology", "Seconds", "Peak MB", "Times faster"],
+        ([name, *row, costs["rdflib"][0] / row[0]] for name, row in costs.items()),
     )
 
 
