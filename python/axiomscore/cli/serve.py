@@ -72,5 +72,6 @@ def _service(args: argparse.Namespace) -> "Service":
             digest = hashlib.file_digest(stream, "sha256").hexdigest()
     if args.ontology:
         workspace = Workspace(evidence, model, args.decisions)
-        workspace.prepare()
+        if args.decisions:  # an editor, whose user will wait for the first list
+            workspace.prepare()
     return Service(model, digest, workspace)
