@@ -5,6 +5,7 @@ import resource
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -42,6 +43,28 @@ def test_a_stop_in_the_middle_of_a_write_leaves_the_old_file(tmp_path, stop):
         assert not child.stderr.read()
     assert old.read_text() == "old"
     assert stop == signal.SIGKILL or list(tmp_path.iterdir()) == [old]
+
+
+def test_ctrl_c_does_not_wait_for_native_code():
+    program = """
+import hashlib, signal, sys
+from axiomscore.cli import demo, main
+signal.signal(signal.SIGINT, signal.default_int_handler)
+def run(args):
+    print(flush=True)
+    hashlib.pbkdf2_hmac("sha512", b"", b"", 2**31 - 1)  # many minutes in C
+demo.run = run
+sys.exit(main.main(["demo"]))
+"""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", program], **pipes) as child:
+        try:
+            child.stdout.readline()
+            time.sleep(0.2)
+            child.send_signal(signal.SIGINT)
+            assert (child.wait(60), child.stderr.read()) == (130, b"")
+        finally:
+            child.kill()
 
 
 def test_output_to_a_device_does_not_replace_it(cli, tmp_path):

@@ -51,10 +51,11 @@ def parse(argv: list[str]) -> argparse.Namespace:
 
 def main(argv: list[str] | None = None) -> int:
     args = parse(sys.argv[1:] if argv is None else argv)
+    from axiomscore.cli.interrupt import forced_exit_on_interrupt
     from axiomscore.cli.messages import messages_on_stderr, printable
 
     try:
-        with messages_on_stderr():
+        with forced_exit_on_interrupt(INTERRUPTED), messages_on_stderr():
             status: int | None = args.run(args)
         sys.stdout.flush()
         return status or 0
