@@ -3,6 +3,7 @@ package org.axiomscore.examples;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -33,9 +34,11 @@ public final class LevelwiseSearch {
 
   private final OWLDataFactory factory = OWLManager.getOWLDataFactory();
   private final OWLReasoner hierarchy;
-  private final List<OWLDisjointClassesAxiom> found = new ArrayList<>();
+  private final Set<String> known;
+  private final Set<OWLDisjointClassesAxiom> found = new HashSet<>();
 
-  private LevelwiseSearch(OWLOntology ontology) {
+  private LevelwiseSearch(OWLOntology ontology, List<String> classes) {
+    known = new HashSet<>(classes);
     hierarchy = new StructuralReasonerFactory().createReasoner(ontology);
   }
 
@@ -47,7 +50,7 @@ public final class LevelwiseSearch {
     OWLOntology ontology =
         OWLManager.createOWLOntologyManager().loadOntologyFromOntologyDocument(new File(args[0]));
     try (AxiomScorer scorer = AxiomScorer.start(Path.of(args[1]))) {
-      new LevelwiseSearch(ontology).run(new OwlScorer(scorer));
+      new LevelwiseSearch(ontology, scorer.classes()).run(new OwlScorer(scorer));
     } catch (AxiomScoreException failure) {
       System.err.println("error: " + failure.getMessage());
       System.exit(2);
@@ -78,7 +81,7 @@ public final class LevelwiseSearch {
   }
 
   private void accept(OWLDisjointClassesAxiom axiom, Prediction prediction) {
-    if (found.stream().noneMatch(general -> implies(general, axiom))) {
+    if (!followsFromFound(axiom)) {
       found.add(axiom);
       System.out.printf(
           Locale.ROOT, "%.3f %s %s%n", prediction.score(), prediction.source(), axiom);
@@ -115,19 +118,22 @@ public final class LevelwiseSearch {
 
   private Set<OWLClass> children(OWLClassExpression parent) {
     Set<OWLClass> children = new TreeSet<>(hierarchy.getSubClasses(parent, true).getFlattened());
-    children.remove(factory.getOWLNothing());
+    // Leaves out owl:Nothing, and the datatypes that the OWL API takes for classes in DBpedia.
+    children.removeIf(child -> !known.contains(child.getIRI().toString()));
     return children;
   }
 
-  private boolean implies(OWLDisjointClassesAxiom general, OWLDisjointClassesAxiom special) {
-    List<OWLClassExpression> above = general.getClassExpressionsAsList();
-    List<OWLClassExpression> below = special.getClassExpressionsAsList();
-    return under(below.get(0), above.get(0)) && under(below.get(1), above.get(1))
-        || under(below.get(0), above.get(1)) && under(below.get(1), above.get(0));
+  private boolean followsFromFound(OWLDisjointClassesAxiom axiom) {
+    List<OWLClassExpression> sides = axiom.getClassExpressionsAsList();
+    Set<OWLDisjointClassesAxiom> general = new HashSet<>();
+    Set<OWLClass> right = withAncestors(sides.get(1));
+    withAncestors(sides.get(0)).forEach(left -> addPairs(left, right, general));
+    return general.stream().anyMatch(found::contains);
   }
 
-  private boolean under(OWLClassExpression lower, OWLClassExpression upper) {
-    return lower.equals(upper)
-        || hierarchy.getSuperClasses(lower, false).containsEntity(upper.asOWLClass());
+  private Set<OWLClass> withAncestors(OWLClassExpression named) {
+    Set<OWLClass> classes = new HashSet<>(hierarchy.getSuperClasses(named, false).getFlattened());
+    classes.add(named.asOWLClass());
+    return classes;
   }
 }
