@@ -14,7 +14,7 @@ from axiomscore.axioms.kinds import Kind
 from axiomscore.evidence.counts import Counts
 
 _BLOCK_CELLS = 1 << 23
-_CELLS_A_SET = 64
+_CELLS_A_SET = 64  # a set's temporary arrays take about the room of so many cells
 
 
 def distinct_rows(matrix: Sparse) -> tuple[Sparse, Ids]:

@@ -166,8 +166,7 @@ def decide(
     # A term that has left the ontology must not trap its decisions in the file.
     names = names.allowing_unknown() if verdict is None else names
     parsed = (
-        parse_axiom(each, names) if isinstance(each, str) else each
-        for each in ([axioms] if isinstance(axioms, str | Axiom) else axioms)
+        parse_axiom(each, names) if isinstance(each, str) else each for each in listed(axioms)
     )
     pairs = [pair for axiom in parsed for pair in named_pairs(axiom)]
     if verdict is None:

@@ -8,7 +8,7 @@ from axiomscore.ontology.hierarchy import Hierarchy
 from axiomscore.ontology.similarity import similarities
 
 COMBINATIONS = ("average", "minimum")
-_CACHED_TERMS = 16
+_CACHED_TERMS = 16  # pairs go in blocks of so many right terms, whose rows then stay in the cache
 
 
 def axiom_similarities(

@@ -115,6 +115,7 @@ class SchemaProposer:
             pairs = pairs[
                 ~(chances[pairs] < WORTH_ASKING[Kind.DISJOINT]) & ~siblings.defined[pairs]
             ]
+        disjoint, total = siblings.tally
         for pair, reason in zip(pairs.tolist(), sibling_reasons(siblings, pairs), strict=True):
             left, right = sorted((terms[siblings.left[pair]], terms[siblings.right[pair]]))
             parent = siblings.parent[pair]
@@ -124,7 +125,7 @@ class SchemaProposer:
                 proposal = proposal._replace(
                     confidence=0.1 / schema.kb.hierarchy.node_depth[parent]
                 )
-            question = proposal.question or bool(siblings.settled[pair] < SURE_SHARE)
+            question = proposal.question or bool(disjoint[parent] / total[parent] < SURE_SHARE)
             yield proposal._replace(group=int(schema.spokesman[parent]), question=question)
 
 

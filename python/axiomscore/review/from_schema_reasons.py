@@ -43,8 +43,7 @@ def parent_reason(schema: Schema, node: int, parent: int) -> str:
 
 def sibling_reasons(siblings: Siblings, pairs: Ids) -> Iterator[str]:
     schema = siblings.schema
-    disjoint = np.bincount(siblings.parent, siblings.disjoint).astype(int)
-    total = np.bincount(siblings.parent)
+    disjoint, total = siblings.tally
     for parent in siblings.parent[pairs].tolist():
         reason = f"siblings under {schema.name(parent)} with no common subclass"
         if disjoint[parent]:

@@ -62,6 +62,7 @@ class Theory:
         self.valued: dict[str, int] = {}
         """Data property -> that term."""
         self._terms: dict[Term, int] = {}
+        self._nothing = self._new_term()
         self.definitions: list[tuple[int, int]] = []
         """(term, a term whose members are all in it)"""
         self._edges: list[tuple[int, int]] = []
@@ -226,13 +227,13 @@ class Theory:
                 self._forbid(opposite, definition)
 
     def _term(self, expression: Term) -> int:
-        if not isinstance(expression, Expression) and expression != NOTHING:
+        if expression == NOTHING:
+            return self._nothing
+        if not isinstance(expression, Expression):
             return self.kb.classes.ids.get(str(expression), 0)
         if expression not in self._terms:
             self._terms[expression] = self._new_term()
-            if isinstance(expression, Expression) and (
-                expression.op is not Op.ONE_OF or len(expression.args) > 1
-            ):
+            if expression.op is not Op.ONE_OF or len(expression.args) > 1:
                 self._describe(self._terms[expression], expression)
         return self._terms[expression]
 

@@ -77,11 +77,9 @@ class Siblings:
         return np.where(self.defined, chances / 2, chances)
 
     @cached_property
-    def settled(self) -> Floats:
-        """For each pair, the share of its group's pairs that are disjoint already."""
-        disjoint, total = np.bincount(self.parent, self.disjoint), np.bincount(self.parent)
-        shares: Floats = disjoint[self.parent] / total[self.parent]
-        return shares
+    def tally(self) -> tuple[Ids, Ids]:
+        """By parent: how many pairs of its children are disjoint already, and of how many."""
+        return np.bincount(self.parent, self.disjoint).astype(int), np.bincount(self.parent)
 
     def likeliest(self, chances: Floats) -> Ids:
         """The open pairs, best first. A pair with several parents in common comes once."""
