@@ -4,10 +4,10 @@ import csv
 import io
 from pathlib import Path
 
-from axiomscore.atomic import atomic_write
 from axiomscore.axioms.kinds import CLASS_KINDS
 from axiomscore.axioms.names import Names
 from axiomscore.axioms.terms import Axiom
+from axiomscore.files.outputs import atomic_write
 from axiomscore.operations.assess import read_evidence
 from axiomscore.operations.labels import computed_labels
 from axiomscore.operations.train import train

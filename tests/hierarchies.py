@@ -6,14 +6,14 @@ from hypothesis import strategies as st
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.terms import THING
 from axiomscore.axioms.vocabulary import Signature, Vocabulary
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.ontology import Ontology
 
 
 def knowledge(size, edges, disjoint=()):
     iris = [THING, *(f"http://example.org/C{index:05}" for index in range(1, size))]
     asserted = {Kind.SUBCLASS: edges, Kind.DISJOINT: disjoint}
     pairs = {kind: np.array(rows, dtype=np.int64).reshape(-1, 2) for kind, rows in asserted.items()}
-    return KnowledgeBase(Signature(Vocabulary(iris)), pairs)
+    return Ontology(Signature(Vocabulary(iris)), pairs)
 
 
 @st.composite

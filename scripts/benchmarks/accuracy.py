@@ -8,7 +8,7 @@ from measure import DATA, table
 from paper import SETS
 
 from axiomscore.axioms.kinds import Kind
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.ontology import Ontology
 from axiomscore.operations.labels import read_labels
 from axiomscore.prediction.evaluation import FOLDS, Evaluation, assign_folds, cross_validate
 from axiomscore.prediction.pairs import Labels
@@ -17,7 +17,7 @@ DB100K = DATA / "kb/db100k/dbpedia-2025.owl.gz", DATA / "kb/db100k/expected-coun
 SEEDS = (0, 1, 2)
 FEW = 50
 
-Task = tuple[str, KnowledgeBase, Kind, Labels]
+Task = tuple[str, Ontology, Kind, Labels]
 
 
 def tasks() -> Iterator[Task]:

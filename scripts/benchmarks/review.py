@@ -11,13 +11,13 @@ import numpy as np
 from measure import DATA, seconds, table
 
 from axiomscore.axioms.kinds import Kind
+from axiomscore.curation.finding import Standing
 from axiomscore.evidence.evidence import Evidence
-from axiomscore.ontology.knowledge import Assertions, KnowledgeBase
+from axiomscore.ontology.ontology import Assertions, Ontology
 from axiomscore.ontology.read import read_ontology
-from axiomscore.ontology.reasoner import DEFAULT_SECONDS, Reasoner
 from axiomscore.operations.assess import read_evidence
 from axiomscore.operations.findings import Reviewer, audit, suggest
-from axiomscore.review.finding import Standing
+from axiomscore.reasoning.reasoner import DEFAULT_SECONDS, Reasoner
 
 KB = DATA / "kb"
 DB100K = KB / "db100k/dbpedia-2025.owl.gz", [KB / "db100k/types.nt.gz"]
@@ -31,7 +31,7 @@ REMOVED, POPULATED, SEEDS = 20, 20, 5
 Row = Sequence[object]
 
 
-def read(path: Path) -> KnowledgeBase:
+def read(path: Path) -> Ontology:
     return read_ontology(path, ignore_missing_imports=True)
 
 

@@ -14,9 +14,8 @@ from axiomscore.arrays import Floats, Ids, Mask, no_pairs, row
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.terms import Axiom
 from axiomscore.evidence.exact import count_axioms
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.ontology import Ontology
 from axiomscore.ontology.read import read_ontology
-from axiomscore.ontology.reasoner import Reasoner
 from axiomscore.operations.active_review import review_candidates
 from axiomscore.operations.assess import read_evidence
 from axiomscore.operations.findings import Reviewer, suggest
@@ -24,7 +23,8 @@ from axiomscore.prediction.methods import regressor
 from axiomscore.prediction.schema.parents import needed_edges
 from axiomscore.prediction.schema.schema import Schema
 from axiomscore.prediction.schema.words import words
-from axiomscore.review.theory import Theory
+from axiomscore.reasoning.reasoner import Reasoner
+from axiomscore.reasoning.theory import Theory
 
 MONDO = DATA / "hierarchies/mondo.nt.gz"
 HIERARCHIES = {
@@ -40,31 +40,31 @@ DISJOINT = {
 SEEDS = (0, 1, 2)
 
 
-def with_pairs(kb: KnowledgeBase, kind: Kind, pairs: Ids) -> KnowledgeBase:
+def with_pairs(kb: Ontology, kind: Kind, pairs: Ids) -> Ontology:
     return replace(kb, asserted={**kb.asserted, kind: pairs})
 
 
-def axiom_of(kb: KnowledgeBase, kind: Kind, pair: Ids) -> Axiom:
+def axiom_of(kb: Ontology, kind: Kind, pair: Ids) -> Axiom:
     return Axiom(kind, tuple(kb.classes.iris[term] for term in pair))
 
 
-def pairs_of(kb: KnowledgeBase, axioms: list[Axiom]) -> Ids:
+def pairs_of(kb: Ontology, axioms: list[Axiom]) -> Ids:
     ids = [[kb.classes.ids[str(iri)] for iri in axiom.operands] for axiom in axioms]
     return np.array(ids, dtype=np.int64).reshape(-1, 2)
 
 
-def without(kb: KnowledgeBase, edges: Ids) -> KnowledgeBase:
+def without(kb: Ontology, edges: Ids) -> Ontology:
     node, pairs = kb.hierarchy.node, kb.pairs(Kind.SUBCLASS)
     gone = np.isin(node[pairs] @ [len(node), 1], node[edges] @ [len(node), 1])
     return with_pairs(kb, Kind.SUBCLASS, pairs[~gone])
 
 
-def hide_parents(kb: KnowledgeBase, several: bool, seed: int) -> tuple[KnowledgeBase, Ids]:
+def hide_parents(kb: Ontology, several: bool, seed: int) -> tuple[Ontology, Ids]:
     """Take one non-redundant parent from 500 classes, or from a tenth if that is fewer."""
     schema, random = Schema(kb), np.random.default_rng(seed)
     edges = random.permutation(schema.edges[needed_edges(schema)])
     _, first, parents = np.unique(edges[:, 0], return_index=True, return_counts=True)
-    drawn = schema.spokesman[random.permutation(edges[first[parents > several]])]
+    drawn = schema.representative[random.permutation(edges[first[parents > several]])]
     count = min(500, len(drawn) // 10)
     # What a class's own definition entails is not missing.
     theory = Theory(without(kb, drawn[: 2 * count]), no_pairs())
@@ -84,7 +84,7 @@ def suggested_ranks(reviewer: Reviewer, hidden: Ids) -> Iterator[tuple[float, fl
         yield hits[0] + 1 if len(hits) else np.inf, took
 
 
-def tfidf_ranks(kb: KnowledgeBase, hidden: Ids) -> Floats:
+def tfidf_ranks(kb: Ontology, hidden: Ids) -> Floats:
     """By the cosine of labels, without ancestors and descendants. Ties share their mean rank."""
     vectors = TfidfVectorizer(analyzer=words).fit_transform(map(kb.classes.label, kb.classes.iris))
     cosines = (vectors[hidden[:, 0]] @ vectors.T).toarray()
@@ -116,7 +116,7 @@ def parents() -> None:
     table([*header, "TF-IDF hits@10", "TF-IDF MRR", "ms a class"], parent_rows())
 
 
-def hidden_pairs(kb: KnowledgeBase, whole_groups: bool, seed: int) -> Mask:
+def hidden_pairs(kb: Ontology, whole_groups: bool, seed: int) -> Mask:
     """Half of the declared pairs, or all those among the children of half of the parents."""
     pairs, random = kb.pairs(Kind.DISJOINT), np.random.default_rng(seed)
     if not whole_groups:
@@ -128,7 +128,7 @@ def hidden_pairs(kb: KnowledgeBase, whole_groups: bool, seed: int) -> Mask:
     return hidden
 
 
-def sibling_rule(kb: KnowledgeBase) -> Ids:
+def sibling_rule(kb: Ontology) -> Ids:
     """Siblings with no common descendant, defined classes aside."""
     children = kb.hierarchy.node_parents[kb.hierarchy.node].T.tocsr()
     groups = (set(row(children, node).tolist()) - kb.defined for node in range(kb.hierarchy.nodes))
@@ -140,7 +140,7 @@ def sibling_rule(kb: KnowledgeBase) -> Ids:
 class Judge:
     """What HermiT makes of a disjointness, given the whole ontology."""
 
-    def __init__(self, kb: KnowledgeBase) -> None:
+    def __init__(self, kb: Ontology) -> None:
         self._kb, self._reasoner = kb, Reasoner("hermit", list(kb.files), kb.classes, 300)
         self._empty = self._reasoner.classify().unsatisfiable
 

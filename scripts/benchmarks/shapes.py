@@ -6,7 +6,7 @@ import numpy as np
 
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.namespaces import OWL, RDF, RDFS
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.ontology import Ontology
 
 BASE = "http://example.org/"
 SHAPES = ("tree", "deep", "flat", "many parents", "many type sets")
@@ -47,7 +47,7 @@ def write_individuals(path: Path, shape: str, classes: int, individuals: int) ->
     return path
 
 
-def write_scores(path: Path, kb: KnowledgeBase, count: int) -> Path:
+def write_scores(path: Path, kb: Ontology, count: int) -> Path:
     """SubClassOf axioms, half of them related, scored by relation, ancestry and noise."""
     rng, hierarchy, iris = np.random.default_rng(0), kb.hierarchy, kb.classes.iris
     related = rng.choice(np.column_stack(hierarchy.ancestors.nonzero()), count // 2)
@@ -62,7 +62,7 @@ def write_scores(path: Path, kb: KnowledgeBase, count: int) -> Path:
     return path
 
 
-def write_candidates(path: Path, kb: KnowledgeBase, count: int) -> Path:
+def write_candidates(path: Path, kb: Ontology, count: int) -> Path:
     iris = kb.classes.iris
     pairs = np.random.default_rng(1).integers(len(iris), size=(count, 2)).tolist()
     with path.open("w") as out:

@@ -13,7 +13,7 @@ from pyoxigraph import BlankNode, NamedNode, Quad, Store
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.namespaces import OWL, RDF
 from axiomscore.axioms.terms import THING, Axiom, Expression, Op
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.ontology import Ontology
 from axiomscore.ontology.triples import read_triples
 
 _SCHEMA = NamedNode("urn:schema")
@@ -26,7 +26,7 @@ _COMPARISONS = {Op.MIN: ">=", Op.MAX: "<=", Op.EXACTLY: "="}
 
 
 class SparqlScorer:
-    def __init__(self, kb: KnowledgeBase, files: Iterable[Path] = ()) -> None:
+    def __init__(self, kb: Ontology, files: Iterable[Path] = ()) -> None:
         self._store = store = Store()
         self._variables = (f"?v{n}" for n in count())
         said = [*((x, RDF + "type", c) for x, c in kb.assertions.types), *kb.assertions.relations]

@@ -14,7 +14,7 @@ from sklearn.ensemble import RandomForestRegressor
 
 from axiomscore.arrays import Floats, Ids
 from axiomscore.axioms.kinds import Kind
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.ontology import Ontology
 from axiomscore.ontology.read import read_ontology
 from axiomscore.ontology.similarity import similarities
 from axiomscore.operations.labels import read_labels
@@ -32,7 +32,7 @@ SINGLES = 2000
 class Baseline:
     """NumPy row gathers, then a forest of 100 trees in ONNX Runtime."""
 
-    def __init__(self, kb: KnowledgeBase, labels: Labels) -> None:
+    def __init__(self, kb: Ontology, labels: Labels) -> None:
         ids = np.arange(len(kb.classes))
         halves = (similarities(kb.hierarchy, ids, side) / 2 for side in labels.pairs.T)
         self._left, self._right = (half.astype(np.float32) for half in halves)

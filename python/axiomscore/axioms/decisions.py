@@ -11,10 +11,10 @@ from typing import NamedTuple, NoReturn, TypeAlias
 
 from filelock import FileLock, Timeout
 
-from axiomscore.atomic import atomic_write
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.terms import Axiom
 from axiomscore.errors import AxiomScoreError
+from axiomscore.files.outputs import atomic_write
 
 FORMAT = 1
 LOCK_SECONDS = 60

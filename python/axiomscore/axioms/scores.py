@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from statistics import fmean
 from typing import NamedTuple
 
-from axiomscore.axioms.files import PathLike, open_input
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.names import Names
 from axiomscore.axioms.parse import parse_axiom
 from axiomscore.axioms.tables import read_table
 from axiomscore.axioms.terms import Axiom
 from axiomscore.errors import AxiomScoreError
+from axiomscore.files.inputs import PathLike, open_input
 
 log = logging.getLogger(__name__)
 

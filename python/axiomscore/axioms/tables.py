@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice, repeat
 from typing import Any, NamedTuple, TypeAlias
 
-from axiomscore.axioms.files import Input
 from axiomscore.axioms.manchester import OPERATORS, kind_of
 from axiomscore.axioms.names import BARE_IRI
 from axiomscore.errors import AxiomScoreError
+from axiomscore.files.inputs import Input
 
 Record: TypeAlias = tuple[int, dict[str, str]]
 """A line number, and the row's cells by lower-case column name."""

@@ -4,9 +4,9 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from axiomscore.atomic import atomic_write
 from axiomscore.cli import options
 from axiomscore.errors import AxiomScoreError
+from axiomscore.files.outputs import atomic_write
 
 if TYPE_CHECKING:
     from axiomscore.evidence.evidence import Evidence

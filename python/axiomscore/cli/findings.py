@@ -11,8 +11,8 @@ from axiomscore.cli import options
 from axiomscore.errors import AxiomScoreError
 
 if TYPE_CHECKING:
+    from axiomscore.curation.finding import Finding, Findings
     from axiomscore.operations.findings import Reviewer
-    from axiomscore.review.finding import Finding, Findings
 
 FOUND = 1
 _GROUPS_SHOWN = 4
@@ -96,7 +96,7 @@ def write_report(
     args: argparse.Namespace, title: str, reviewer: "Reviewer", findings: "Findings"
 ) -> None:
     if args.report:
-        from axiomscore.review.report import write_report
+        from axiomscore.curation.output.report import write_report
 
         heading = f"{title} {Path(args.ontology).name}"
         write_report(args.report, heading, findings, reviewer.review.evidence)
@@ -111,7 +111,7 @@ def write_findings(
     with_violators: bool,
 ) -> None:
     from axiomscore.cli.output import write_table
-    from axiomscore.review.violators import for_instance
+    from axiomscore.curation.violators import for_instance
 
     rows, listed = [], with_violators and not options.for_people(args)
     for each in findings:

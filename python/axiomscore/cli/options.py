@@ -6,7 +6,7 @@ import sys
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from axiomscore.ontology.knowledge import KnowledgeBase
+    from axiomscore.ontology.ontology import Ontology
 
 FORMATS = ("csv", "tsv", "json")
 
@@ -29,7 +29,7 @@ def add_imports(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def ontology_from(args: argparse.Namespace) -> "KnowledgeBase":
+def ontology_from(args: argparse.Namespace) -> "Ontology":
     from axiomscore.ontology.read import read_ontology
 
     return read_ontology(

@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import Any, TypeAlias
 from unicodedata import combining, east_asian_width
 
-from axiomscore.atomic import atomic_write
 from axiomscore.axioms.names import Names
 from axiomscore.axioms.tables import as_text
 from axiomscore.axioms.terms import Axiom
 from axiomscore.axioms.vocabulary import Signature
 from axiomscore.cli.messages import printable
 from axiomscore.cli.options import FORMATS, for_people
+from axiomscore.files.outputs import atomic_write
 
 
 class Iri(str):

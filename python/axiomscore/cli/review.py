@@ -8,8 +8,8 @@ from axiomscore.axioms.kinds import CLASS_KINDS, Kind
 from axiomscore.cli import findings, options
 
 if TYPE_CHECKING:
+    from axiomscore.curation.active.session import Question
     from axiomscore.operations.active_review import ActiveReview
-    from axiomscore.review.active import Question
 
 PROMPT = "[y]es, [n]o, [s]kip, [u]ndo, [q]uit: "
 VALUES = {"yes": True, "no": False, "skip": None}

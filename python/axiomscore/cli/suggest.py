@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from axiomscore.review.groups import as_groups
+    from axiomscore.curation.output.groups import as_groups
 
     reviewer = findings.reviewer_from(args)
     found = reviewer.suggest(args.type, args.classes, args.top)

@@ -16,7 +16,7 @@ from axiomscore.axioms.namespaces import RDF
 from axiomscore.axioms.terms import THING, XSD_STRING, Literal
 from axiomscore.axioms.vocabulary import Signature
 from axiomscore.evidence.facts import Facts, Links, align, used_sets
-from axiomscore.ontology.knowledge import Assertions
+from axiomscore.ontology.ontology import Assertions
 
 T = TypeVar("T")
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from axiomscore.arrays import Ids, Mask, Sparse, incidence, row
 from axiomscore.axioms.batch import BatchReader
-from axiomscore.axioms.files import PathLike
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind
 from axiomscore.axioms.names import Names
 from axiomscore.axioms.terms import Term
@@ -24,7 +23,8 @@ from axiomscore.evidence.names import DataNames
 from axiomscore.evidence.normal import normalise
 from axiomscore.evidence.population import Population
 from axiomscore.evidence.saved import write_facts
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.files.inputs import PathLike
+from axiomscore.ontology.ontology import Ontology
 
 
 class Evidence:
@@ -36,7 +36,7 @@ class Evidence:
 
     def __init__(
         self,
-        kb: KnowledgeBase,
+        kb: Ontology,
         facts: Facts,
         *,
         read_links: Callable[[], Facts] | None = None,

@@ -78,7 +78,7 @@ class Extents:
         return (self.holders @ self.closed).sorted_indices()
 
     @cached_property
-    def _witnesses(self) -> Sparse:
+    def _below_top(self) -> Sparse:
         # If an ancestor shares no member with a term, neither does the asserted term below it.
         return self.asserted[:, 1:]
 
@@ -96,7 +96,7 @@ class Extents:
 
     def apart_from(self, met: Mask) -> Mask:
         """Per set: whether it has a term, other than the top, that is not among those met."""
-        apart: Mask = self._witnesses @ ~met[1:]
+        apart: Mask = self._below_top @ ~met[1:]
         return apart
 
     def refuting(self, holders: Sparse, left: Ids, right: Ids) -> Ids:
@@ -112,11 +112,11 @@ class Extents:
             terms, place = np.unique(right[rows], return_inverse=True)
             met = self.overlaps[terms].astype(bool).toarray()
             held = holders[left[rows]]
-            witnesses = self._witnesses[held.indices]
-            # Column 0 of `_witnesses` is term 1.
-            offsets = np.repeat(place * met.shape[1] + 1, np.diff(witnesses.indptr[held.indptr]))
-            witnesses.data = ~met.take(offsets + witnesses.indices)
-            held.data *= witnesses @ np.ones(witnesses.shape[1], dtype=bool)
+            asserted = self._below_top[held.indices]
+            # Column 0 of `_below_top` is term 1.
+            offsets = np.repeat(place * met.shape[1] + 1, np.diff(asserted.indptr[held.indptr]))
+            asserted.data = ~met.take(offsets + asserted.indices)
+            held.data *= asserted @ np.ones(asserted.shape[1], dtype=bool)
             totals[rows] = held.sum(axis=1)
         return totals
 

@@ -6,16 +6,14 @@ from axiomscore.arrays import Floats, Ids, Sparse, incidence, no_pairs
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.ontology.hierarchy import Hierarchy
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.ontology import Ontology
 
 MIN_LABELS = 20
 """Fewer pairs with individuals on both sides are too few to learn from."""
 _SAMPLE = 6000
 
 
-def sample_labels(
-    kb: KnowledgeBase, evidence: Evidence, kind: Kind, seed: int
-) -> tuple[Ids, Floats]:
+def sample_labels(kb: Ontology, evidence: Evidence, kind: Kind, seed: int) -> tuple[Ids, Floats]:
     """(left, right) rows and their scores; none if the evidence is too thin.
 
     No side is empty or the top term, and a symmetric type has each pair once.
@@ -59,7 +57,7 @@ def _overlaps(evidence: Evidence, kind: Kind) -> Sparse:
     return evidence.population.pairs.overlaps
 
 
-def _related(kb: KnowledgeBase, kind: Kind, hierarchy: Hierarchy, sampler: "_Sampler") -> list[Ids]:
+def _related(kb: Ontology, kind: Kind, hierarchy: Hierarchy, sampler: "_Sampler") -> list[Ids]:
     """Pairs that the ontology relates in any way.
 
     This is the paper's counter-type trick: what is asserted as one type of axiom gives the low

@@ -12,7 +12,7 @@ from axiomscore.axioms.terms import Literal
 from axiomscore.evidence.extents import Extents, distinct_rows
 from axiomscore.evidence.facts import Facts, Links
 from axiomscore.ontology.hierarchy import Hierarchy
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.ontology import Ontology
 
 
 class Population:
@@ -21,7 +21,7 @@ class Population:
     Relations are closed under sub-properties, equivalent properties and declared inverses.
     """
 
-    def __init__(self, kb: KnowledgeBase, facts: Facts) -> None:
+    def __init__(self, kb: Ontology, facts: Facts) -> None:
         self.facts = facts.take(np.argsort(np.array(facts.names, dtype=object), kind="stable"))
         assert self.facts.links is not None
         self._kb = kb

@@ -13,7 +13,7 @@ from axiomscore.evidence.collector import Collector
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.facts import Facts, term_iris
 from axiomscore.evidence.saved import is_saved, read_facts
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.ontology import Ontology
 from axiomscore.ontology.triples import TripleSource, read_triples
 from axiomscore.progress import track
 
@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 DataInput: TypeAlias = Evidence | TripleSource | Sequence[Evidence | TripleSource]
 
 
-def load_evidence(kb: KnowledgeBase, data: DataInput = (), *, linked: bool = False) -> Evidence:
+def load_evidence(kb: Ontology, data: DataInput = (), *, linked: bool = False) -> Evidence:
     """The ontology's own individuals and those of files, graphs or an endpoint.
 
     `linked` reads relations and values at once, which saves a pass if they will be needed.
@@ -76,7 +76,7 @@ def _is_url(source: object) -> bool:
     return isinstance(source, str) and source.lower().startswith(("http://", "https://"))
 
 
-def _collect(kb: KnowledgeBase, sources: Sequence[TripleSource], linked: bool) -> Collector:
+def _collect(kb: Ontology, sources: Sequence[TripleSource], linked: bool) -> Collector:
     collector = Collector(kb.signature, linked=linked)
     collector.add_assertions(kb.assertions)
     for source in track(sources, "Reading the data") if sources else ():
@@ -84,11 +84,11 @@ def _collect(kb: KnowledgeBase, sources: Sequence[TripleSource], linked: bool) -
     return collector
 
 
-def _from_files(kb: KnowledgeBase, sources: Sequence[TripleSource], linked: bool) -> Facts:
+def _from_files(kb: Ontology, sources: Sequence[TripleSource], linked: bool) -> Facts:
     return _collect(kb, sources, linked).finish()
 
 
-def _with_endpoint(kb: KnowledgeBase, urls: set[str], files: Sequence[TripleSource]) -> Evidence:
+def _with_endpoint(kb: Ontology, urls: set[str], files: Sequence[TripleSource]) -> Evidence:
     from axiomscore.evidence.remote import RemoteTypes
 
     if len(urls) > 1:

@@ -13,19 +13,19 @@ from typing import Any
 import numpy as np
 
 from axiomscore.arrays import Ids, incidence
-from axiomscore.atomic import atomic_write
-from axiomscore.axioms.files import MAX_EXPANSION, PathLike
 from axiomscore.axioms.terms import Literal
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.facts import Facts, Links, align
-from axiomscore.ontology.knowledge import Assertions, KnowledgeBase
+from axiomscore.files.inputs import MAX_EXPANSION, PathLike
+from axiomscore.files.outputs import atomic_write
+from axiomscore.ontology.ontology import Assertions, Ontology
 
 _FORMAT = "axiomscore-evidence"
 _VERSION = 1
 _ZIP = b"PK\x03\x04"
 
 
-def write_facts(path: PathLike, kb: KnowledgeBase, facts: Facts) -> None:
+def write_facts(path: PathLike, kb: Ontology, facts: Facts) -> None:
     if Path(path).is_file() and Path(path).stat().st_size and not is_saved(path):
         raise AxiomScoreError("exists and is not saved evidence; choose another name", path)
     header = {"version": _VERSION, **_digests(kb), "types": facts.types, "names": facts.names}
@@ -50,7 +50,7 @@ def is_saved(path: PathLike) -> bool:
     return start.startswith(_ZIP) and start.endswith(_FORMAT.encode())
 
 
-def read_facts(path: PathLike, kb: KnowledgeBase) -> Facts:
+def read_facts(path: PathLike, kb: Ontology) -> Facts:
     try:
         with zipfile.ZipFile(path) as archive:
             packed, unpacked = Path(path).stat().st_size, sum(m.file_size for m in archive.filelist)
@@ -77,7 +77,7 @@ def read_facts(path: PathLike, kb: KnowledgeBase) -> Facts:
         raise AxiomScoreError(f"the saved evidence is damaged: {error}", path) from error
 
 
-def _facts(archive: zipfile.ZipFile, header: dict[str, Any], kb: KnowledgeBase) -> Facts:
+def _facts(archive: zipfile.ZipFile, header: dict[str, Any], kb: Ontology) -> Facts:
     def table(name: str, *limits: int) -> Ids:
         rows = np.frombuffer(archive.read(name), dtype="<i8").reshape(-1, len(limits))
         if ((rows < 0) | (rows >= limits)).any():
@@ -100,7 +100,7 @@ def _facts(archive: zipfile.ZipFile, header: dict[str, Any], kb: KnowledgeBase) 
     return Facts(names, types, sets, set_of, unnamed, links)
 
 
-def _digests(kb: KnowledgeBase) -> dict[str, str]:
+def _digests(kb: Ontology) -> dict[str, str]:
     """Of the parts of the ontology that went into the facts."""
     said = kb.assertions
     parts = {

@@ -1,1 +1,1 @@
-"""From files to one knowledge base; its hierarchy, logic and concept similarity."""
+"""From files to one ontology; its hierarchy, logic and concept similarity."""

@@ -1,4 +1,4 @@
-"""From an ontology's triples to a knowledge base."""
+"""From triples to an ontology."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
@@ -15,19 +15,19 @@ from axiomscore.axioms.vocabulary import Signature, Vocabulary
 from axiomscore.ontology.annotations import Annotations
 from axiomscore.ontology.entities import Entities, find_entities
 from axiomscore.ontology.implied import NamedAxioms
-from axiomscore.ontology.knowledge import Assertions, KnowledgeBase
+from axiomscore.ontology.ontology import Assertions, Ontology
 from axiomscore.ontology.stated import literal_of, stated_axioms, stated_expression_types
 from axiomscore.ontology.statements import Pair, Statements, is_blank
 from axiomscore.ontology.unused import count_unused
 
 
-def build_knowledge(
+def build_ontology(
     graph: Statements,
     prefixes: Mapping[str, str],
     iri: str | None,
     files: Sequence[Path],
     missing_imports: Sequence[str],
-) -> KnowledgeBase:
+) -> Ontology:
     graph.assert_annotated()
     entities, annotations, axioms = find_entities(graph), Annotations(graph), NamedAxioms(graph)
     signature = Signature(
@@ -45,7 +45,7 @@ def build_knowledge(
         asserted[kind] = _ids(pairs, signature.of(left), signature.of(right), kind.symmetric)
     inverses = [(name, name) for name in graph.typed(OWL + "SymmetricProperty")]
     inverses += graph.pairs(OWL + "inverseOf")
-    return KnowledgeBase(
+    return Ontology(
         signature,
         asserted,
         _ids(inverses, signature.properties, signature.properties, symmetric=True),

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from axiomscore.axioms.files import Input, PathLike, open_input
 from axiomscore.axioms.tables import read_table
-from axiomscore.ontology.syntaxes.detect import is_ontology
+from axiomscore.files.inputs import Input, PathLike, open_input
+from axiomscore.files.syntax import is_ontology
 
 
 def read_candidates(path: PathLike) -> Iterator[tuple[int, str]]:

@@ -7,13 +7,13 @@ import numpy as np
 from axiomscore.arrays import Ids, Mask
 from axiomscore.axioms.decisions import DecisionsInput, Verdict, read_decisions
 from axiomscore.axioms.kinds import Kind
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.ontology import Ontology
 
 
 class Decided:
     """The decisions on suggestions whose terms the ontology still has, as ids."""
 
-    def __init__(self, kb: KnowledgeBase, decisions: DecisionsInput) -> None:
+    def __init__(self, kb: Ontology, decisions: DecisionsInput) -> None:
         self._kb = kb
         self._pairs: dict[tuple[Kind, Verdict], list[list[int]]] = defaultdict(list)
         for (kind, operands), verdict, _, audit in read_decisions(decisions):

@@ -4,10 +4,10 @@ from typing import Any
 
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.terms import THING
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.ontology import Ontology
 
 
-def describe(kb: KnowledgeBase) -> dict[str, Any]:
+def describe(kb: Ontology) -> dict[str, Any]:
     """Plain values for JSON. Counts of terms leave out the built-in top ones."""
     facts = kb.assertions
     individuals = {row[0] for rows in (facts.types, facts.relations, facts.values) for row in rows}

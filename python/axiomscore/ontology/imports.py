@@ -12,8 +12,8 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urljoin
 
-from axiomscore.axioms.files import open_input, plain_suffix
 from axiomscore.errors import AxiomScoreError
+from axiomscore.files.inputs import open_input, plain_suffix
 from axiomscore.ontology.statements import Statements
 from axiomscore.ontology.triples import parse_triples
 

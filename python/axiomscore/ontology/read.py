@@ -8,18 +8,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
-from axiomscore.axioms.files import open_input
 from axiomscore.axioms.namespaces import OWL, RDF, RDFS, SWRL, XSD
 from axiomscore.errors import AxiomScoreError
-from axiomscore.ontology.build import build_knowledge
+from axiomscore.files.inputs import open_input
+from axiomscore.ontology.build import build_ontology
 from axiomscore.ontology.imports import CATALOG, LocalFiles, bare, download
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.ontology import Ontology
 from axiomscore.ontology.statements import Statements
 from axiomscore.ontology.triples import TripleSource, parse_triples, read_triples
 
 log = logging.getLogger(__name__)
 
-OntologyInput: TypeAlias = TripleSource | KnowledgeBase
+OntologyInput: TypeAlias = TripleSource | Ontology
 
 # Imports of the languages themselves, and of Protégé 3's own annotations, add nothing.
 _BUILT_IN = (
@@ -30,18 +30,18 @@ _BUILT_IN = (
 
 def read_ontology(
     source: OntologyInput, *, fetch_imports: bool = False, ignore_missing_imports: bool = False
-) -> KnowledgeBase:
+) -> Ontology:
     """Read a file in any supported syntax, or an rdflib graph, with its imports.
 
     An import without a local copy is an error, unless it may be fetched or ignored.
     """
-    if isinstance(source, KnowledgeBase):
+    if isinstance(source, Ontology):
         return source
     with _collector_paused():
         return _read(source, fetch_imports, ignore_missing_imports)
 
 
-def _read(source: TripleSource, fetch: bool, ignore_missing: bool) -> KnowledgeBase:
+def _read(source: TripleSource, fetch: bool, ignore_missing: bool) -> Ontology:
     path = Path(source) if isinstance(source, str | os.PathLike) else None
     graph, prefixes = Statements(), dict[str, str]()
     graph.add(read_triples(source, prefixes))
@@ -50,7 +50,7 @@ def _read(source: TripleSource, fetch: bool, ignore_missing: bool) -> KnowledgeB
     closure = _Closure(graph, prefixes, path)
     closure.follow_imports(fetch, ignore_missing)
     try:
-        return build_knowledge(graph, prefixes, closure.iri, closure.files, closure.missing)
+        return build_ontology(graph, prefixes, closure.iri, closure.files, closure.missing)
     except AxiomScoreError as error:
         raise error.at(path) from None
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, TypeAlias, Union
 
 from pyoxigraph import Quad, RdfFormat
 
-from axiomscore.axioms.files import Input, PathLike, open_input
-from axiomscore.ontology.syntaxes.detect import Syntax, syntax_of
+from axiomscore.files.inputs import Input, PathLike, open_input
+from axiomscore.files.syntax import Syntax, syntax_of
 from axiomscore.ontology.syntaxes.functional import parse_functional
 from axiomscore.ontology.syntaxes.manchester import parse_manchester
 from axiomscore.ontology.syntaxes.mapping import Mapper

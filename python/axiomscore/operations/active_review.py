@@ -16,6 +16,10 @@ from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Sort
 from axiomscore.axioms.names import Names
 from axiomscore.axioms.parse import parse_axiom
 from axiomscore.axioms.terms import Axiom
+from axiomscore.curation.active.schema import ParentLearner, SiblingLearner
+from axiomscore.curation.active.scores import DataLearner, ScoreLearner
+from axiomscore.curation.active.session import Answer, Learner, Question, Session
+from axiomscore.curation.overlaps import Overlaps
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.read import DataInput, load_evidence
@@ -26,13 +30,9 @@ from axiomscore.operations.findings import decide, scope_of
 from axiomscore.operations.labels import computed_labels
 from axiomscore.prediction.curated import decided_labels
 from axiomscore.prediction.schema.schema import Schema, TooLittle
-from axiomscore.review.active import Answer, Learner, Question, Session
-from axiomscore.review.active_schema import ParentLearner, SiblingLearner
-from axiomscore.review.active_scores import DataLearner, ScoreLearner
-from axiomscore.review.census import Census
-from axiomscore.review.safety import Safety
-from axiomscore.review.theory import Theory
-from axiomscore.review.witnesses import Individuals
+from axiomscore.reasoning.instances import Individuals
+from axiomscore.reasoning.safety import Safety
+from axiomscore.reasoning.theory import Theory
 
 log = logging.getLogger(__name__)
 
@@ -109,7 +109,7 @@ class ActiveReview:
         for kind in Kind:
             for left, right in self._decided.pairs(kind, Verdict.ACCEPT).tolist():
                 safety.add(kind, left, right)
-        thin = Census(evidence, Sort.CLASS, self._scope).thin
+        thin = Overlaps(evidence, Sort.CLASS, self._scope).thin
         learners = [*self._from_data(evidence, thin), *self._from_schema(thin)]
         self._session = Session(kb, learners, safety)
 

@@ -3,11 +3,11 @@
 import logging
 from collections.abc import Mapping, Sequence
 
-from axiomscore.axioms.files import PathLike
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.read import DataInput, load_evidence
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.files.inputs import PathLike
+from axiomscore.ontology.ontology import Ontology
 from axiomscore.ontology.read import OntologyInput, read_ontology
 from axiomscore.operations.labels import computed_labels, read_labels
 from axiomscore.prediction.encoders import TooLarge
@@ -60,7 +60,7 @@ def evaluate(
 
 
 def _compare(
-    kb: KnowledgeBase,
+    kb: Ontology,
     kind: Kind,
     labels: Labels,
     methods: list[str],

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from axiomscore.atomic import atomic_write
-from axiomscore.axioms.files import PathLike
 from axiomscore.axioms.kinds import CLASS_KINDS
 from axiomscore.errors import AxiomScoreError
+from axiomscore.files.inputs import PathLike
+from axiomscore.files.outputs import atomic_write
 from axiomscore.ontology.similarity import similarities
 from axiomscore.prediction.model import Model
 from axiomscore.progress import track

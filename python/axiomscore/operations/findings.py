@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 from urllib.parse import quote
 
-from axiomscore.atomic import atomic_write
 from axiomscore.axioms.batch import listed
 from axiomscore.axioms.decisions import (
     Decision,
@@ -17,20 +16,21 @@ from axiomscore.axioms.decisions import (
     read_decisions,
     record,
 )
-from axiomscore.axioms.files import PathLike
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.names import Names
 from axiomscore.axioms.parse import parse_axiom
 from axiomscore.axioms.terms import NOTHING, Axiom
+from axiomscore.curation.finding import Findings
+from axiomscore.curation.output.accepted import owl_module, robot_template
+from axiomscore.curation.pipeline import Review
+from axiomscore.curation.scope import Scope
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.read import DataInput, load_evidence
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.files.inputs import PathLike
+from axiomscore.files.outputs import atomic_write
+from axiomscore.ontology.ontology import Ontology
 from axiomscore.ontology.read import OntologyInput, read_ontology
-from axiomscore.ontology.reasoner import DEFAULT_SECONDS, Reasoner
-from axiomscore.review.accepted import owl_module, robot_template
-from axiomscore.review.finding import Findings
-from axiomscore.review.reviewer import Review
-from axiomscore.review.scope import Scope
+from axiomscore.reasoning.reasoner import DEFAULT_SECONDS, Reasoner
 
 if TYPE_CHECKING:
     from axiomscore.prediction.model import Model
@@ -87,10 +87,10 @@ class Reviewer:
 
             model = load(model)
 
-        def prepare(source: OntologyInput, kb: KnowledgeBase, scope: Scope) -> Review:
+        def prepare(source: OntologyInput, kb: Ontology, scope: Scope) -> Review:
             engine = None
             if reasoner is not None:
-                graph = [] if isinstance(source, str | os.PathLike | KnowledgeBase) else [source]
+                graph = [] if isinstance(source, str | os.PathLike | Ontology) else [source]
                 engine = Reasoner(reasoner, [*graph, *kb.files], kb.classes, reasoner_timeout)
             evidence = load_evidence(kb, data, linked=True)
             return Review(evidence, scope, decisions, model, engine, seed, examples)
@@ -206,7 +206,7 @@ def write_accepted(
     return len(axioms)
 
 
-def _decision(kb: KnowledgeBase, axiom: Axiom, verdict: Verdict, note: str) -> Decision:
+def _decision(kb: Ontology, axiom: Axiom, verdict: Verdict, note: str) -> Decision:
     sides = list(zip(map(kb.signature.of, axiom.kind.sorts), map(str, axiom.operands), strict=True))
     ids = [terms.ids.get(iri, -1) for terms, iri in sides]
     asserted = kb.pairs(axiom.kind) == (sorted(ids) if axiom.kind.symmetric else ids)
@@ -216,7 +216,7 @@ def _decision(kb: KnowledgeBase, axiom: Axiom, verdict: Verdict, note: str) -> D
     return Decision(axiom, verdict, note or f"{axiom.kind}({labels})", audited and not branch)
 
 
-def scope_of(kb: KnowledgeBase, base_iris: Sequence[str] | None) -> Scope:
+def scope_of(kb: Ontology, base_iris: Sequence[str] | None) -> Scope:
     scope = Scope(kb, listed(base_iris or ()))
     if base_iris and not any(mask.any() for mask in scope.own.values()):
         raise AxiomScoreError(f"no term of the ontology begins with {' or '.join(scope.bases)}")

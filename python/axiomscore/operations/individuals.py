@@ -13,8 +13,6 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 
-from axiomscore.atomic import atomic_write
-from axiomscore.axioms.files import PathLike, open_input
 from axiomscore.axioms.names import Names
 from axiomscore.axioms.namespaces import RDF
 from axiomscore.axioms.parse import parse_expression
@@ -23,6 +21,8 @@ from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.normal import normalise
 from axiomscore.evidence.read import DataInput
+from axiomscore.files.inputs import PathLike, open_input
+from axiomscore.files.outputs import atomic_write
 from axiomscore.individuals.context import Context, membership
 from axiomscore.individuals.features import default_features, gives_away
 from axiomscore.individuals.rough import approximations

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from axiomscore.axioms.files import PathLike
 from axiomscore.axioms.kinds import Kind, Sort
 from axiomscore.axioms.names import Names
 from axiomscore.axioms.scores import ScoredAxiom, read_scores
@@ -15,7 +14,8 @@ from axiomscore.axioms.terms import THING, TOP_PROPERTY
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.labels import sample_labels
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.files.inputs import PathLike
+from axiomscore.ontology.ontology import Ontology
 from axiomscore.ontology.read import OntologyInput, read_ontology
 from axiomscore.prediction.pairs import Labels
 
@@ -26,7 +26,7 @@ MIN_GIVEN = 5
 
 def read_labels(
     ontology: OntologyInput, scores: PathLike, *, prefixes: Mapping[str, str] | None = None
-) -> tuple[KnowledgeBase, dict[Kind, Labels]]:
+) -> tuple[Ontology, dict[Kind, Labels]]:
     """The ontology, with any scored terms that it lacks added, and each type's (pairs, scores)."""
     kb = read_ontology(ontology)
     rows = read_scores(scores, Names(kb.signature, prefixes))
@@ -61,8 +61,8 @@ def computed_labels(evidence: Evidence, kinds: Iterable[Kind], seed: int) -> dic
 
 
 def _with_missing_terms(
-    kb: KnowledgeBase, sort: Sort, rows: list[ScoredAxiom], file: PathLike
-) -> KnowledgeBase:
+    kb: Ontology, sort: Sort, rows: list[ScoredAxiom], file: PathLike
+) -> Ontology:
     first_line: dict[str, int] = {}
     for (kind, operands), _, line in rows:
         for side, term in zip(kind.sorts, operands, strict=True):

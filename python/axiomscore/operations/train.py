@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from axiomscore.axioms.decisions import DecisionsInput, read_decisions
-from axiomscore.axioms.files import PathLike
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.read import DataInput, load_evidence
+from axiomscore.files.inputs import PathLike
 from axiomscore.ontology.decided import Decided
 from axiomscore.ontology.read import OntologyInput, read_ontology
 from axiomscore.operations.labels import computed_labels, read_labels

@@ -10,23 +10,23 @@ import numpy as np
 
 from axiomscore.arrays import Ids
 from axiomscore.axioms.decisions import Verdict
-from axiomscore.axioms.files import PathLike
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Sort, Source
 from axiomscore.axioms.parse import parse_axiom
 from axiomscore.axioms.terms import Axiom, render
 from axiomscore.axioms.vocabulary import local_name
+from axiomscore.curation.finding import Finding
+from axiomscore.curation.scope import Scope
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.evidence import Evidence
+from axiomscore.files.inputs import PathLike
 from axiomscore.ontology.decided import Decided
 from axiomscore.ontology.entailment import Status
 from axiomscore.operations.assess import assess
 from axiomscore.operations.findings import Reviewer, decide
 from axiomscore.prediction.model import Model
 from axiomscore.prediction.predictions import Predictions
+from axiomscore.prediction.schema.reasons import parent_reason
 from axiomscore.prediction.schema.schema import Schema
-from axiomscore.review.finding import Finding
-from axiomscore.review.from_schema_reasons import parent_reason
-from axiomscore.review.scope import Scope
 
 SUGGESTIONS = 1000
 EXAMPLES = 3

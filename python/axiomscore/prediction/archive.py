@@ -21,7 +21,7 @@ from axiomscore.prediction.part import Part
 from axiomscore.prediction.runtime import Session
 
 if TYPE_CHECKING:
-    from axiomscore.ontology.knowledge import KnowledgeBase
+    from axiomscore.ontology.ontology import Ontology
 
 FORMAT = "axiomscore-model"
 VERSION = 1
@@ -44,7 +44,7 @@ def is_archive(path: Path) -> bool:
         return path.suffix == ".axs" or stream.read(len(MAGIC)) == MAGIC
 
 
-def pack(kb: "KnowledgeBase", parts: Mapping[str, Part], facts: Mapping[str, Any]) -> bytes:
+def pack(kb: "Ontology", parts: Mapping[str, Part], facts: Mapping[str, Any]) -> bytes:
     """A model file. The same input gives the same bytes."""
     members: dict[str, bytes] = {}
     arrays: dict[str, NDArray[Any]] = {}

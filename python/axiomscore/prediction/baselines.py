@@ -7,14 +7,14 @@ from sklearn.base import BaseEstimator, RegressorMixin
 
 from axiomscore.arrays import Floats, Ids
 from axiomscore.axioms.kinds import Kind
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.ontology import Ontology
 from axiomscore.prediction.pairs import RELATIONS, relations
 
 
 class RuleRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     """The mean training score of each of four relations: neither, below, above, the same."""
 
-    def __init__(self, ontology: KnowledgeBase, kind: Kind) -> None:
+    def __init__(self, ontology: Ontology, kind: Kind) -> None:
         self.ontology = ontology
         self.kind = kind
 

@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 from axiomscore.arrays import Floats
 from axiomscore.axioms.kinds import Kind
 from axiomscore.errors import AxiomScoreError
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.ontology import Ontology
 from axiomscore.ontology.similarity import similarities
 from axiomscore.prediction.axiom_space import axiom_similarities
 from axiomscore.prediction.graph import Graph, Value
@@ -30,7 +30,7 @@ class AxiomEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """
 
     def __init__(
-        self, ontology: KnowledgeBase, kind: str = Kind.SUBCLASS, *, combine: str = "average"
+        self, ontology: Ontology, kind: str = Kind.SUBCLASS, *, combine: str = "average"
     ) -> None:
         self.ontology = ontology
         self.kind = kind
@@ -72,7 +72,7 @@ class AxiomEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return joined(*rows).op("Max", joined(*rows[::-1])) if symmetric else joined(*rows)
 
 
-def refuse_too_large(ontology: KnowledgeBase, kind: Kind, pairs: Any) -> None:
+def refuse_too_large(ontology: Ontology, kind: Kind, pairs: Any) -> None:
     """The encoding is dense in both the training axioms and the classes."""
     nodes = max(side.hierarchy.nodes for side in sides_of(ontology, kind))
     cells = nodes * len(np.unique(pairs))

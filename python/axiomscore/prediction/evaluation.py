@@ -8,7 +8,7 @@ from sklearn.metrics import explained_variance_score
 from axiomscore.arrays import Floats, Ids
 from axiomscore.axioms.kinds import Kind
 from axiomscore.errors import AxiomScoreError
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.ontology import Ontology
 from axiomscore.prediction.methods import regressor
 from axiomscore.prediction.pairs import Labels, folds, pair_groups
 from axiomscore.progress import track
@@ -60,7 +60,7 @@ def assign_folds(pairs: Ids, split: str, seed: int) -> Ids:
 
 
 def cross_validate(
-    kb: KnowledgeBase,
+    kb: Ontology,
     kind: Kind,
     labels: Labels,
     method: str,

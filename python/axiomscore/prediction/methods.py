@@ -6,7 +6,7 @@ from axiomscore.axioms.kinds import Kind
 from axiomscore.errors import AxiomScoreError
 
 if TYPE_CHECKING:
-    from axiomscore.ontology.knowledge import KnowledgeBase
+    from axiomscore.ontology.ontology import Ontology
 
 METHODS = ("auto", "paper-rf", "paper-svr", "paper-mlp")
 BASELINES = ("mean", "rule", "paper-rf")
@@ -17,7 +17,7 @@ def check_method(method: str) -> None:
         raise AxiomScoreError(f"unknown method {method!r}; choose from {', '.join(METHODS)}")
 
 
-def regressor(method: str, ontology: "KnowledgeBase", kind: str, seed: int = 0) -> Any:
+def regressor(method: str, ontology: "Ontology", kind: str, seed: int = 0) -> Any:
     """An unfitted scikit-learn regressor over (n, 2) pairs of ids: a method or a baseline.
 
     Once fitted, a method has `facts_` for the manifest, and `to_onnx()`.

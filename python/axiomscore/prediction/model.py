@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from axiomscore.arrays import Floats, Ids
-from axiomscore.atomic import atomic_write
 from axiomscore.axioms.batch import Batch, BatchReader, listed
 from axiomscore.axioms.kinds import Kind, Sort, Source
 from axiomscore.axioms.names import Names
 from axiomscore.axioms.terms import Axiom
 from axiomscore.errors import AxiomScoreError
+from axiomscore.files.outputs import atomic_write
 from axiomscore.ontology.entailment import Entailment, Relation
 from axiomscore.prediction.archive import MAGIC, Archive
 from axiomscore.prediction.part import Part
@@ -23,7 +23,7 @@ from axiomscore.prediction.predictions import Predictions
 from axiomscore.prediction.runtime import Session
 
 if TYPE_CHECKING:
-    from axiomscore.ontology.knowledge import KnowledgeBase
+    from axiomscore.ontology.ontology import Ontology
     from axiomscore.prediction.expressions.predictor import ExpressionPredictor
 
 EXPRESSIONS = "expressions"
@@ -204,13 +204,13 @@ class Model:
         return self._archive.part(name) if name in self._archive.graphs else None
 
     @cached_property
-    def ontology(self) -> "KnowledgeBase":
+    def ontology(self) -> "Ontology":
         """The terms and the axioms between them. A model holds no individuals."""
-        from axiomscore.ontology.knowledge import KnowledgeBase
+        from axiomscore.ontology.ontology import Ontology
 
         asserted = {kind: self._pairs(f"asserted/{kind}", kind) for kind in Kind}
         inverses = self._pairs("asserted/inverses", Kind.SUBPROPERTY)
-        return KnowledgeBase(self.signature, asserted, inverses)
+        return Ontology(self.signature, asserted, inverses)
 
     def training(self, kind: Kind) -> tuple[Ids, Floats]:
         """The (left, right) ids and the scores of a type's training axioms."""

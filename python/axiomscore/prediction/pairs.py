@@ -7,8 +7,8 @@ import numpy as np
 from axiomscore.arrays import Floats, Ids
 from axiomscore.axioms.kinds import Kind
 from axiomscore.errors import AxiomScoreError
-from axiomscore.ontology.knowledge import KnowledgeBase
 from axiomscore.ontology.logic import Logic
+from axiomscore.ontology.ontology import Ontology
 
 Sides: TypeAlias = tuple[Logic, Logic]
 RELATIONS = 4
@@ -21,7 +21,7 @@ class Labels(NamedTuple):
     scores: Floats
 
 
-def sides_of(ontology: KnowledgeBase, kind: Kind) -> Sides:
+def sides_of(ontology: Ontology, kind: Kind) -> Sides:
     left, right = kind.sorts
     return ontology.logic_of(left), ontology.logic_of(right)
 
@@ -39,7 +39,7 @@ def checked_pairs(pairs: Any, sides: Sides) -> Ids:
     return array.astype(np.int64, copy=False)
 
 
-def relations(ontology: KnowledgeBase, kind: Kind, pairs: Ids) -> Ids:
+def relations(ontology: Ontology, kind: Kind, pairs: Ids) -> Ids:
     """0 neither, 1 below, 2 above, 3 the same. For a symmetric type, above counts as below."""
     left, right = sides_of(ontology, kind)
     if left is not right:

@@ -15,7 +15,7 @@ from sklearn.svm import SVR
 
 from axiomscore.arrays import Floats, Ids
 from axiomscore.axioms.kinds import Kind
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.ontology import Ontology
 from axiomscore.prediction.axiom_space import COMBINATIONS
 from axiomscore.prediction.encoders import AxiomEncoder, refuse_too_large
 from axiomscore.prediction.graph import Graph, Value
@@ -61,7 +61,7 @@ def steps_and_grid(method: str, seed: int) -> tuple[list[tuple[str, Any]], dict[
 class PaperRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     """An encoder and a regressor, grid-searched inside the training data."""
 
-    def __init__(self, ontology: KnowledgeBase, kind: Kind, *, method: str, seed: int = 0) -> None:
+    def __init__(self, ontology: Ontology, kind: Kind, *, method: str, seed: int = 0) -> None:
         self.ontology = ontology
         self.kind = kind
         self.method = method

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from axiomscore.atomic import atomic_write
-from axiomscore.axioms.files import PathLike
 from axiomscore.errors import AxiomScoreError
+from axiomscore.files.inputs import PathLike
+from axiomscore.files.outputs import atomic_write
 from axiomscore.prediction.evaluation import FOLDS, Evaluation
 
 _FORMATS = ("png", "svg", "pdf")

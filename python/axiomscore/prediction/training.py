@@ -8,16 +8,14 @@ import onnx
 from axiomscore.arrays import Mask
 from axiomscore.axioms.kinds import Kind
 from axiomscore.ontology.hierarchy import Hierarchy
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.ontology import Ontology
 from axiomscore.prediction.graph import Graph
 from axiomscore.prediction.methods import regressor
 from axiomscore.prediction.pairs import Labels
 from axiomscore.prediction.part import Part
 
 
-def fit_part(
-    kb: KnowledgeBase, kind: Kind, labels: Labels, source: str, method: str, seed: int
-) -> Part:
+def fit_part(kb: Ontology, kind: Kind, labels: Labels, source: str, method: str, seed: int) -> Part:
     """`source` says where the labels come from: "given" or "computed"."""
     fitted = regressor(method, kb, kind, seed).fit(*labels)
     facts = {"source": source, "method": method, "axioms": len(labels.scores), **fitted.facts_}

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse
 
-from axiomscore.axioms.files import stream_of
 from axiomscore.errors import AxiomScoreError
+from axiomscore.files.inputs import stream_of
 
 if TYPE_CHECKING:
     from rdflib import Graph

@@ -8,7 +8,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from axiomscore.arrays import Floats, Ids, Mask
 from axiomscore.axioms.kinds import Kind
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.ontology import Ontology
 from axiomscore.prediction.auto.features import CASE_MEAN, RIDGE, UNSCORED, Features, HeldOut
 from axiomscore.prediction.auto.lookup import Lookup
 from axiomscore.prediction.auto.traits import traits_of
@@ -30,7 +30,7 @@ _FEW_AXIOMS = 28  # with so few, go only half way from the mean of the case to t
 class AutoRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     """Predicts the scores of (n, 2) pairs of ids, with 90% intervals. See docs/methods.md."""
 
-    def __init__(self, ontology: KnowledgeBase, kind: Kind, *, seed: int = 0) -> None:
+    def __init__(self, ontology: Ontology, kind: Kind, *, seed: int = 0) -> None:
         self.ontology = ontology
         self.kind = kind
         self.seed = seed

@@ -36,14 +36,12 @@ class Encoder:
         self._profiles, self._signature, self._constructors = profiles, signature, constructors
         self.sizes = profiles.sizes.astype(np.float32)
         # Only asserted types can put an individual in Neg.
-        witnesses, witness = np.unique(profiles.asserted[:, 0], return_inverse=True)
+        types, column = np.unique(profiles.asserted[:, 0], return_inverse=True)
         _, profile, count = profiles.asserted.T
-        shape = len(self.sizes), len(witnesses)
-        self._holds = csr_array(
-            (count / self.sizes[profile], (profile, witness)), shape, np.float32
-        )
-        kind, profile, count = profiles.closed[np.isin(profiles.closed[:, 0], witnesses)].T
-        cells = np.searchsorted(witnesses, kind), profile
+        shape = len(self.sizes), len(types)
+        self._holds = csr_array((count / self.sizes[profile], (profile, column)), shape, np.float32)
+        kind, profile, count = profiles.closed[np.isin(profiles.closed[:, 0], types)].T
+        cells = np.searchsorted(types, kind), profile
         self._members = csr_array((count, cells), shape[::-1], np.float32)
         self.vector = lru_cache(maxsize=_CACHED)(self._vector)
         self._role = cache(lambda number: _Role(profiles, number))

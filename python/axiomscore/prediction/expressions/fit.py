@@ -10,7 +10,7 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from axiomscore.axioms.terms import Expression, Op, Term
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.exact import count_axioms
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.ontology import Ontology
 from axiomscore.prediction.expressions.encoder import Encoder
 from axiomscore.prediction.expressions.features import FEATURES, features
 from axiomscore.prediction.expressions.sampling import AxiomSampler
@@ -32,7 +32,7 @@ _EFFORT = 2_000_000
 """Batches times the size of the data, since each exact label is a pass over it."""
 
 
-def fit_expression_predictor(kb: KnowledgeBase, evidence: Evidence, seed: int) -> Part | None:
+def fit_expression_predictor(kb: Ontology, evidence: Evidence, seed: int) -> Part | None:
     """None if the individuals are too few to learn from."""
     if evidence.individuals < _MIN_INDIVIDUALS:
         return None

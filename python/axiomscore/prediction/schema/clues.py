@@ -56,7 +56,7 @@ class Clues:
         self.telling = scaled(self.strictly_above, rarity(self.above))
         """Each class's ancestors, weighted by how few classes share them."""
         self.ancestry = unit(self.telling, 1)
-        self.fellows = self.child_shares @ self.parents
+        self.co_parents = self.child_shares @ self.parents
         """Parent × parent: the share of the first one's children that the second has too."""
         self.inherited = capped(self.strictly_above @ words.label)
         per_use = 1 / (uses(words.label) + 1.0)
@@ -129,7 +129,7 @@ class _Batch:
         places = (schema.place[nodes, None] + _ADJACENT) % schema.size
         closeness = np.broadcast_to(1 / np.abs(_ADJACENT), places.shape)
         self.adjacent = from_rows(schema.in_order[places], closeness, schema.size)
-        self.fellows = self.parents @ clues.fellows
+        self.co_parents = self.parents @ clues.co_parents
 
     def votes(self) -> list[Sparse]:
         """Class × all classes: the clues that choose the shortlist."""
@@ -142,9 +142,9 @@ class _Batch:
             self.pooled @ clues.telling,
             self.adjacent @ clues.parents,
             self.adjacent @ clues.telling,
-            self.fellows,
-            self.fellows @ clues.telling,
-            clues.fellows[nodes] @ clues.telling,
+            self.co_parents,
+            self.co_parents @ clues.telling,
+            clues.co_parents[nodes] @ clues.telling,
             self.label @ clues.parent_by_word,
             raised(words.phrase_vectors[nodes] @ clues.parent_by_phrase, 2),
             (self.parents + self.parents @ clues.parents) @ clues.child_shares,
@@ -156,7 +156,7 @@ class _Batch:
         return [
             *(found @ clues.parents for found in self.neighbours),
             *(unit(found, 1) @ clues.strictly_above for found in self.neighbours[:2]),
-            clues.fellows[self.nodes],
+            clues.co_parents[self.nodes],
             self.novel @ clues.parent_by_word,
             raised(self.label, 2) @ clues.ancestor_by_word,
             raised(self.novel, 2) @ clues.ancestor_by_word,

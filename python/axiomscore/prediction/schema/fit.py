@@ -4,7 +4,7 @@ import logging
 
 from axiomscore.axioms.decisions import DecisionsInput
 from axiomscore.axioms.kinds import Kind, Source
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.ontology import Ontology
 from axiomscore.prediction.part import Part
 from axiomscore.prediction.schema.network import Network
 from axiomscore.prediction.schema.parents import ParentRanker, learn_parents
@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 
 def fit_schema(
-    kb: KnowledgeBase, *, decisions: DecisionsInput = None, seed: int = 0
+    kb: Ontology, *, decisions: DecisionsInput = None, seed: int = 0
 ) -> dict[Kind, Part]:
     """A part for each axiom type that the schema has enough of. Scores run from 0 to 1."""
     schema = Schema(kb, decisions)

@@ -58,7 +58,7 @@ class ParentRanker:
         schema, clues = self.schema, self.clues
         rows = np.nonzero(wanted)[0]
         left, right = nodes[rows], parents[wanted]
-        barred = schema.kb.logic.disjoint(schema.spokesman[left], schema.spokesman[right])
+        barred = schema.kb.logic.disjoint(schema.representative[left], schema.representative[right])
         barred |= schema.words.opposed(left, right)
         rejected = self._rejected[nodes] + clues.above[nodes] @ self._branches
         if rejected.nnz:

@@ -11,7 +11,7 @@ from axiomscore.axioms.kinds import CLASS_KINDS, Kind
 from axiomscore.axioms.vocabulary import local_name
 from axiomscore.errors import AxiomScoreError
 from axiomscore.ontology.decided import Decided
-from axiomscore.ontology.knowledge import KnowledgeBase
+from axiomscore.ontology.ontology import Ontology
 from axiomscore.prediction.schema.words import Words
 
 
@@ -22,7 +22,7 @@ class TooLittle(AxiomScoreError):
 class Schema:
     """An ontology with the accepted axioms added. Equivalent classes are one node."""
 
-    def __init__(self, kb: KnowledgeBase, decisions: DecisionsInput = None) -> None:
+    def __init__(self, kb: Ontology, decisions: DecisionsInput = None) -> None:
         self._decided = Decided(kb, decisions)
         accepted = {
             kind: np.unique(np.vstack([kb.pairs(kind), pairs]), axis=0)
@@ -35,12 +35,12 @@ class Schema:
         uses = np.bincount(kb.pairs(Kind.SUBCLASS).ravel(), minlength=len(self.node))
         retired = np.array([_retired(kb, iri) for iri in kb.classes.iris])
         order = np.lexsort((-uses, retired, self.node))
-        self.spokesman: Ids = order[np.diff(self.node[order], prepend=-1) > 0]
+        self.representative: Ids = order[np.diff(self.node[order], prepend=-1) > 0]
         """The class that stands for each node: the one most used in subclass axioms."""
-        self.in_order: Ids = np.argsort(self.spokesman)
+        self.in_order: Ids = np.argsort(self.representative)
         self.place: Ids = np.argsort(self.in_order)
         """Each node's rank by IRI."""
-        self.live: Mask = ~(retired | kb.logic.unsatisfiable)[self.spokesman]
+        self.live: Mask = ~(retired | kb.logic.unsatisfiable)[self.representative]
         """Per node: it may appear in a suggestion."""
         self.live[0] = False
         links = np.column_stack(kb.hierarchy.node_parents.nonzero()).astype(np.int64)
@@ -54,7 +54,7 @@ class Schema:
         return (matrix + matrix.T).tocsr() if kind.symmetric else matrix
 
     def name(self, node: int) -> str:
-        return self.kb.classes.label(self.kb.classes.iris[self.spokesman[node]])
+        return self.kb.classes.label(self.kb.classes.iris[self.representative[node]])
 
     @cached_property
     def children(self) -> Sparse:
@@ -62,12 +62,12 @@ class Schema:
 
     @cached_property
     def words(self) -> Words:
-        return Words(self.kb.classes, self.node, self.spokesman)
+        return Words(self.kb.classes, self.node, self.representative)
 
     @cached_property
     def namespace(self) -> Ids:
         """A number for each node's namespace, or its OBO prefix."""
-        iris = (self.kb.classes.iris[term] for term in self.spokesman)
+        iris = (self.kb.classes.iris[term] for term in self.representative)
         stems = [iri.rstrip("0123456789") if iri[-1].isdigit() else _stem(iri) for iri in iris]
         numbers: Ids = np.unique(stems, return_inverse=True)[1]
         return numbers
@@ -77,6 +77,6 @@ def _stem(iri: str) -> str:
     return iri.removesuffix(local_name(iri))
 
 
-def _retired(kb: KnowledgeBase, iri: str) -> bool:
+def _retired(kb: Ontology, iri: str) -> bool:
     # The OBO convention, which survives in extracts that drop owl:deprecated.
     return iri in kb.classes.deprecated or kb.classes.label(iri).startswith("obsolete ")

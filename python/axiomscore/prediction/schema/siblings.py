@@ -33,9 +33,9 @@ class Siblings:
                 found.append(np.column_stack([group[one], group[other], np.full_like(one, parent)]))
         pairs = np.concatenate(found)
         # Nodes are numbered parents first, so only the right one can lie under the left.
-        pairs = pairs[~logic.hierarchy.below(*schema.spokesman[pairs[:, 1::-1].T])]
+        pairs = pairs[~logic.hierarchy.below(*schema.representative[pairs[:, 1::-1].T])]
         self.left, self.right, self.parent = pairs.T
-        terms = schema.spokesman[self.left], schema.spokesman[self.right]
+        terms = schema.representative[self.left], schema.representative[self.right]
         self.disjoint = logic.disjoint(*terms)
         self.overlap = logic.share_descendant(*terms)
         defined = np.isin(np.arange(schema.size), schema.node[list(schema.kb.defined)])

@@ -44,10 +44,10 @@ def words(text: str) -> list[str]:
 
 
 class Words:
-    """Node × word matrices. `spokesman` is the class that lends each node its label."""
+    """Node × word matrices. `representative` is the class that lends each node its label."""
 
-    def __init__(self, classes: Vocabulary, node: Ids, spokesman: Ids) -> None:
-        iris = [classes.iris[term] for term in spokesman]
+    def __init__(self, classes: Vocabulary, node: Ids, representative: Ids) -> None:
+        iris = [classes.iris[term] for term in representative]
         labels = [words(classes.label(iri)) for iri in iris]
         names = [
             (owner, words(name))

@@ -1,0 +1,1 @@
+"""Active learning: asking the questions whose answers teach the most."""

@@ -1,0 +1,114 @@
+"""The schema's models as active learners."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from axiomscore.arrays import Floats, Ids, Mask
+from axiomscore.axioms.kinds import Kind, Source
+from axiomscore.curation.active.session import Doubt
+from axiomscore.prediction.schema.clues import Shortlists
+from axiomscore.prediction.schema.network import Examples
+from axiomscore.prediction.schema.parents import ParentRanker, batches, learn_parents, picks
+from axiomscore.prediction.schema.reasons import parent_reason, sibling_reasons
+from axiomscore.prediction.schema.schema import Schema, TooLittle
+from axiomscore.prediction.schema.siblings import Siblings
+from axiomscore.progress import track
+
+Wanted = Callable[[Kind, Ids, Ids], Mask]
+"""Which (left, right) terms may be asked about."""
+
+_SEARCHED = 3000
+_KEPT = 400
+_REHEARSED = 400
+_LONG_SHOT = 0.05
+
+
+class ParentLearner:
+    """Asks about the parents whose chance is nearest to a half."""
+
+    kind = Kind.SUBCLASS
+
+    def __init__(self, schema: Schema, classes: Ids, wanted: Wanted, seed: int) -> None:
+        self._schema, self._seed = schema, seed
+        self._network, examples, _ = learn_parents(schema, seed)
+        random = np.random.default_rng(seed)
+        self._rehearsal = examples.take(random.integers(len(examples.open), size=_REHEARSED))
+        ranker = ParentRanker(schema, self._network)
+        nodes = np.unique(schema.node[classes])
+        nodes = random.permutation(nodes)[:_SEARCHED]
+        found = map(ranker.clues.shortlists, track(batches(nodes), "Looking for questions"))
+        lists = Shortlists(*map(np.concatenate, zip(*found, strict=True)))
+        chances = self._network.chances(lists.features, lists.open)
+        kept = np.argsort(np.abs(chances - 0.5).min(axis=1), kind="stable")[:_KEPT]
+        nodes, self._lists = nodes[kept], Shortlists._make(array[kept] for array in lists)
+        likely = (chances[kept] > _LONG_SHOT / 10) & schema.live[nodes, None]
+        places = np.argwhere(ranker.possible(nodes, self._lists.parents, likely))
+        pairs = np.column_stack([nodes[places[:, 0]], self._lists.parents[tuple(places.T)]])
+        chosen = wanted(self.kind, *schema.representative[pairs.T])
+        self._places, self.pairs = places[chosen], schema.representative[pairs[chosen]]
+
+    def patience(self, answers: int) -> int:
+        return 1
+
+    def doubts(self, rows: Ids, labels: Floats) -> Iterator[Doubt]:
+        network, lists = self._network, self._lists
+        if len(rows):
+            # Earlier examples are mixed in, or a few answers would undo all that was learned.
+            answers = self._examples(rows, labels > self.kind.acceptance)
+            copies = np.resize(np.arange(len(answers.open)), max(_REHEARSED // 8, len(rows)))
+            examples = Examples.join([self._rehearsal, answers.take(copies)])
+            network = network.trained(examples, 30, 5e-4, np.random.default_rng(self._seed))
+        chances = network.chances(lists.features, lists.open)[tuple(self._places.T)]
+        for row in _nearest_half(chances):
+            reason = parent_reason(self._schema, *self._schema.node[self.pairs[row]].tolist())
+            yield Doubt(row, float(chances[row]), Source.SCHEMA, reason)
+
+    def _examples(self, rows: Ids, yes: Mask) -> Examples:
+        accepted, rejected = np.zeros((2, *self._lists.open.shape), dtype=bool)
+        accepted[tuple(self._places[rows[yes]].T)] = True
+        rejected[tuple(self._places[rows[~yes]].T)] = True
+        settled = accepted.any(axis=1)
+        right = np.where(settled[:, None], accepted, ~rejected)
+        return picks(self._lists, right, ~settled).take(settled | rejected.any(axis=1))
+
+
+class SiblingLearner:
+    """Asks about the siblings whose chance of being disjoint is nearest to a half.
+
+    Until there is enough to learn from, it asks about small groups near the top.
+    """
+
+    kind = Kind.DISJOINT
+
+    def __init__(self, schema: Schema, wanted: Wanted) -> None:
+        self._siblings = siblings = Siblings(schema)
+        depth = schema.kb.hierarchy.node_depth[siblings.parent]
+        best = siblings.likeliest(1 / (depth * np.bincount(siblings.parent)[siblings.parent]))
+        pairs = schema.representative[np.column_stack([siblings.left[best], siblings.right[best]])]
+        chosen = wanted(self.kind, *pairs.T) & ~siblings.defined[best]
+        self._places, self.pairs = best[chosen], pairs[chosen]
+
+    def patience(self, answers: int) -> int:
+        # Retraining takes about a second for each 300,000 pairs.
+        return 1 + len(self._siblings.left) // 100_000
+
+    def doubts(self, rows: Ids, labels: Floats) -> Iterator[Doubt]:
+        yes, no = np.zeros((2, len(self._siblings.left)), dtype=bool)
+        yes[self._places[rows]] = labels > self.kind.acceptance
+        no[self._places[rows]] = labels <= self.kind.acceptance
+        try:
+            chances = self._siblings.chances(yes, no)[self._places]
+            order = _nearest_half(chances)
+        except TooLittle:
+            chances, order = np.full(len(self.pairs), np.nan), list(range(len(self.pairs)))
+        for row, reason in zip(
+            order, sibling_reasons(self._siblings, self._places[order]), strict=True
+        ):
+            yield Doubt(row, float(chances[row]), Source.SCHEMA, reason)
+
+
+def _nearest_half(chances: Floats) -> list[int]:
+    order = np.argsort(np.abs(chances - 0.5), kind="stable")
+    rows: list[int] = order[chances[order] > _LONG_SHOT].tolist()
+    return rows

@@ -1,0 +1,1 @@
+"""Findings and accepted axioms, in the forms that people and tools read."""
