@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.terms import Axiom
 from axiomscore.errors import AxiomScoreError
-from axiomscore.files.outputs import atomic_write
+from axiomscore.files.outputs import Content, atomic_write
 
 FORMAT = 1
 LOCK_SECONDS = 60
@@ -80,7 +80,7 @@ def record(
         # The file itself is replaced on each write, so the lock has to be on another.
         with FileLock(target.with_name(f".{target.name}.lock"), timeout=LOCK_SECONDS):
             held = {key: old for key, old in _read(Path(path)).items() if key[0] not in forgotten}
-            with atomic_write(path) as stream:
+            with atomic_write(path, Content.DECISIONS) as stream:
                 stream.write(_text(held | added).encode())
     except Timeout:
         raise AxiomScoreError(f"another program has held it for {LOCK_SECONDS} s", path) from None

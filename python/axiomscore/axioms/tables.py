@@ -11,6 +11,7 @@ from axiomscore.axioms.manchester import OPERATORS, kind_of
 from axiomscore.axioms.names import BARE_IRI
 from axiomscore.errors import AxiomScoreError
 from axiomscore.files.inputs import Input
+from axiomscore.files.syntax import is_ontology
 
 Record: TypeAlias = tuple[int, dict[str, str]]
 """A line number, and the row's cells by lower-case column name."""
@@ -37,8 +38,7 @@ def read_table(source: Input) -> Iterator[Record] | None:
     None if the file is no such table; then nothing has been read.
     """
     if re.match(r'\s*(?:\[\s*[{"\]]|\{\s*["}])', source.head):
-        is_json_ld = re.search(r'"@(?:context|id|graph)"\s*:', source.head)
-        return None if is_json_ld else _json_records(source)
+        return None if is_ontology(source) else _json_records(source)
     header = _find_header(source.head)
     return None if header is None else _csv_records(source, header)
 

@@ -1,7 +1,6 @@
 """What the commands about individuals share: their inputs, and the choice of a context."""
 
 import argparse
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from axiomscore.cli import options
@@ -56,12 +55,6 @@ def prepare(args: argparse.Namespace) -> tuple["Evidence", dict[str, Any]]:
     if args.save_context and not args.learn_context:
         raise AxiomScoreError("--save-context needs --learn-context")
     evidence = read_evidence(options.ontology_from(args), args.data)
-    taken = {Path(name).resolve() for name in (*evidence.kb.files, *args.data, args.context or "")}
-    for name in filter(None, (args.output, args.save_context, vars(args).get("save_types"))):
-        if Path(name).resolve() in taken:
-            raise AxiomScoreError("this command already uses that file; name another", name)
-        taken.add(Path(name).resolve())
-
     keywords = {"data": evidence, "context": args.context, "prefixes": options.prefixes_from(args)}
     if args.learn_context:
         keywords["context"] = learned = learn_context(

@@ -2,6 +2,7 @@ import argparse
 
 from axiomscore.cli import findings, options
 from axiomscore.errors import AxiomScoreError
+from axiomscore.files.outputs import Content
 
 VERDICTS = {
     "accept": "accept the finding about this axiom",
@@ -33,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--iri", help="the module's IRI (default: under the ontology's)")
     options.add_prefix(parser)
+    parser.set_defaults(writes=Content.ONTOLOGY)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -45,8 +47,6 @@ def run(args: argparse.Namespace) -> None:
     if not (args.output or args.accept_from or any(vars(args)[verdict] for verdict in VERDICTS)):
         raise AxiomScoreError("nothing to do: give --accept, --reject or -o; see --help")
     kb = options.ontology_from(args)
-    # The module that an ontology imports is meant to be written again.
-    findings.keep_inputs([args.output], [args.ontology, args.decisions, args.accept_from])
     names = Names(kb.signature, options.prefixes_from(args))
     axioms = {
         verdict: [

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from axiomscore.axioms.vocabulary import local_name
 from axiomscore.cli import options
-from axiomscore.errors import AxiomScoreError
 
 if TYPE_CHECKING:
     from axiomscore.curation.finding import Finding, Findings
@@ -68,8 +67,6 @@ def reviewer_from(args: argparse.Namespace) -> "Reviewer":
     kb, old = options.ontology_from(args), None
     if args.since:
         old = options.ontology_from(argparse.Namespace(**vars(args) | {"ontology": args.since}))
-    inputs = [*kb.files, *(old.files if old else ()), *args.data, args.decisions]
-    keep_inputs([args.output, args.report], inputs)
     return Reviewer(
         kb,
         data=args.data,
@@ -83,13 +80,6 @@ def reviewer_from(args: argparse.Namespace) -> "Reviewer":
         examples=args.examples,
         since=old,
     )
-
-
-def keep_inputs(outputs: Iterable[str | None], inputs: Iterable[str | Path | None]) -> None:
-    read = {Path(path).resolve() for path in inputs if path}
-    for output in outputs:
-        if output and Path(output).resolve() in read:
-            raise AxiomScoreError("this is one of the inputs, and will not be overwritten", output)
 
 
 def write_report(

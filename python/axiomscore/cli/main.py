@@ -51,11 +51,13 @@ def parse(argv: list[str]) -> argparse.Namespace:
 
 def main(argv: list[str] | None = None) -> int:
     args = parse(sys.argv[1:] if argv is None else argv)
+    from axiomscore.cli.files import check_files
     from axiomscore.cli.interrupt import forced_exit_on_interrupt
     from axiomscore.cli.messages import messages_on_stderr, printable
 
     try:
         with forced_exit_on_interrupt(INTERRUPTED), messages_on_stderr():
+            check_files(args)
             status: int | None = args.run(args)
         sys.stdout.flush()
         return status or 0

@@ -2,6 +2,7 @@ import argparse
 import logging
 
 from axiomscore.cli import options
+from axiomscore.files.outputs import Content
 from axiomscore.prediction.methods import METHODS
 
 log = logging.getLogger(__name__)
@@ -22,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_learning_arguments(parser)
     parser.add_argument("--decisions", metavar="FILE", help="a decisions file to learn from")
     parser.add_argument("-o", "--output", metavar="MODEL", required=True, help="the file to write")
+    parser.set_defaults(writes=Content.MODEL)
 
 
 def run(args: argparse.Namespace) -> None:

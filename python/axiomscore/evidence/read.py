@@ -12,7 +12,8 @@ from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.collector import Collector
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.facts import Facts, term_iris
-from axiomscore.evidence.saved import is_saved, read_facts
+from axiomscore.evidence.saved import read_facts
+from axiomscore.files.outputs import Content, content_of
 from axiomscore.ontology.ontology import Ontology
 from axiomscore.ontology.triples import TripleSource, read_triples
 from axiomscore.progress import track
@@ -30,7 +31,10 @@ def load_evidence(kb: Ontology, data: DataInput = (), *, linked: bool = False) -
     sources: list[Any] = (
         list(data) if isinstance(data, Sequence) and not isinstance(data, str) else [data]
     )
-    if any(isinstance(s, Evidence) or (_is_file(s) and is_saved(s)) for s in sources):
+    if any(
+        isinstance(s, Evidence) or (_is_file(s) and content_of(s) is Content.EVIDENCE)
+        for s in sources
+    ):
         if len(sources) > 1:
             raise AxiomScoreError("saved or loaded evidence cannot be combined with other data")
         if not isinstance(sources[0], Evidence):

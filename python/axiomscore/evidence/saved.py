@@ -17,24 +17,21 @@ from axiomscore.axioms.terms import Literal
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.facts import Facts, Links, align
 from axiomscore.files.inputs import MAX_EXPANSION, PathLike
-from axiomscore.files.outputs import atomic_write
+from axiomscore.files.outputs import Content, atomic_write
 from axiomscore.ontology.ontology import Assertions, Ontology
 
 _FORMAT = "axiomscore-evidence"
 _VERSION = 1
-_ZIP = b"PK\x03\x04"
 
 
 def write_facts(path: PathLike, kb: Ontology, facts: Facts) -> None:
-    if Path(path).is_file() and Path(path).stat().st_size and not is_saved(path):
-        raise AxiomScoreError("exists and is not saved evidence; choose another name", path)
     header = {"version": _VERSION, **_digests(kb), "types": facts.types, "names": facts.names}
     arrays = {"sets": np.column_stack(facts.sets.nonzero()), "set_of": facts.set_of}
     if facts.links is not None:
         header["literals"] = facts.links.literals
         arrays |= {"relations": facts.links.relations, "values": facts.links.values}
     with (
-        atomic_write(path) as stream,
+        atomic_write(path, Content.EVIDENCE) as stream,
         zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
         with archive.open(_FORMAT, "w", force_zip64=True) as member:
@@ -42,12 +39,6 @@ def write_facts(path: PathLike, kb: Ontology, facts: Facts) -> None:
         for name, array in {**arrays, "unnamed": facts.unnamed}.items():
             with archive.open(name, "w", force_zip64=True) as member:
                 member.write(array.astype("<i8").tobytes())
-
-
-def is_saved(path: PathLike) -> bool:
-    with Path(path).open("rb") as stream:
-        start = stream.read(30 + len(_FORMAT))
-    return start.startswith(_ZIP) and start.endswith(_FORMAT.encode())
 
 
 def read_facts(path: PathLike, kb: Ontology) -> Facts:

@@ -8,7 +8,7 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TypeAlias
 
@@ -21,6 +21,9 @@ MAX_EXPANSION = 300
 NOT_UTF8 = "not UTF-8 text; save it as UTF-8"
 _FREE_BYTES = 64 << 20
 _HEAD = 1 << 16
+
+files_read: set[tuple[int, int, int]] = set()
+"""The `identity` of each file that has been read, which no output may then replace."""
 
 
 class Input(NamedTuple):
@@ -37,6 +40,11 @@ class Input(NamedTuple):
 
     def text(self) -> io.TextIOWrapper:
         return io.TextIOWrapper(self.stream, encoding="utf-8-sig")
+
+
+def identity(status: os.stat_result) -> tuple[int, int, int]:
+    """The same for every path and link to a file, until the file changes."""
+    return status.st_dev, status.st_ino, status.st_mtime_ns
 
 
 def plain_suffix(name: str) -> str:
@@ -62,8 +70,11 @@ class _Chunks(io.RawIOBase):
 
 
 @contextmanager
-def open_input(path: PathLike, name: str | None = None) -> Iterator[Input]:
-    """Open a file. Trouble with its bytes, also within the block, is an `AxiomScoreError`."""
+def open_input(path: PathLike, name: str | None = None, *, peek: bool = False) -> Iterator[Input]:
+    """Open a file. Trouble with its bytes, also within the block, is an `AxiomScoreError`.
+
+    A `peek` at what a file holds does not count as reading it.
+    """
     name = name or ("<stdin>" if path == "-" else os.fspath(path))
     with ExitStack() as stack:
         try:
@@ -72,6 +83,9 @@ def open_input(path: PathLike, name: str | None = None) -> Iterator[Input]:
             )
         except OSError as error:
             raise AxiomScoreError(f"cannot read: {error.strerror}", name) from error
+        if not peek:
+            with suppress(io.UnsupportedOperation):  # standard input need not be a file
+                files_read.add(identity(os.fstat(raw.fileno())))
         start = raw.read(_HEAD)
         if start.startswith((b"\x1f\x8b", b"BZh")):
             raw = stream_of(_decompressed(start, raw, name))

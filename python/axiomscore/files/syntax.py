@@ -22,7 +22,7 @@ _NODE = r"(?:<[^<>\s]*>|_:\S+)"
 _QUAD = re.compile(
     rf'^{_NODE} +{_NODE} +(?:{_NODE}|"(?:[^"\\\n]|\\.)*+"\S*) +{_NODE} *\.\s*$', re.MULTILINE
 )
-_TRIPLE = re.compile(rf"{_NODE}\s+(?:{_NODE}|a)\s")
+_TRIPLE = re.compile(rf"{_NODE}\s+(?:{_NODE}|a)\s.*?[.;,](?:\s|\Z)", re.DOTALL)
 _FRAMES = ("Class:", "ObjectProperty:")  # without prefixes before them, these start one axiom
 _STARTS = {
     Syntax.XML: r"<[?!]|<[\w.:-]+\s+[\w.:-]+\s*=|\ufffd\ufffd\0?<",  # the last is UTF-16
@@ -44,7 +44,10 @@ def _declared_syntax(source: Input) -> Syntax | None:
 def is_ontology(source: Input) -> bool:
     """Whether a file that might also be a list of axioms is an ontology."""
     start = _COMMENTS.sub("", source.head, count=1)
-    return bool(_declared_syntax(source) or _TRIPLE.match(start)) and not start.startswith(_FRAMES)
+    syntax = _declared_syntax(source)
+    if syntax is Syntax.JSON_LD:
+        return bool(re.search(r'"@(?:context|id|graph)"\s*:', start))
+    return bool(syntax or _TRIPLE.match(start)) and not start.startswith(_FRAMES)
 
 
 def syntax_of(source: Input) -> Syntax:

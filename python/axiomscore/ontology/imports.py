@@ -128,7 +128,7 @@ def _ontology_names(path: Path) -> frozenset[str]:
     """The IRI and version IRI that the start of a file declares."""
     graph = Statements()
     # The start alone ends in a syntax error, and a broken neighbour is no concern of ours.
-    with suppress(AxiomScoreError), open_input(path) as source:
+    with suppress(AxiomScoreError), open_input(path, peek=True) as source:
         start = io.BytesIO(source.stream.read(_HEADER_BYTES))
         graph.add(parse_triples(source._replace(stream=start), {}))
     return frozenset(map(bare, graph.ontology_names()))

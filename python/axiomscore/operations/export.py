@@ -9,7 +9,7 @@ import numpy as np
 from axiomscore.axioms.kinds import CLASS_KINDS
 from axiomscore.errors import AxiomScoreError
 from axiomscore.files.inputs import PathLike
-from axiomscore.files.outputs import atomic_write
+from axiomscore.files.outputs import atomic_write, check_output
 from axiomscore.ontology.similarity import similarities
 from axiomscore.prediction.model import Model
 from axiomscore.progress import track
@@ -43,6 +43,8 @@ def export(
             files[f"{name}.onnx"] = part.graph
     (folder := Path(folder)).mkdir(parents=True, exist_ok=True)
     written = [folder / name for name in files]
+    for path in written:
+        check_output(path)
     for path, content in zip(written, files.values(), strict=True):
         with atomic_write(path) as stream:
             stream.write(content)

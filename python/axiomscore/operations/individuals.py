@@ -22,7 +22,7 @@ from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.normal import normalise
 from axiomscore.evidence.read import DataInput
 from axiomscore.files.inputs import PathLike, open_input
-from axiomscore.files.outputs import atomic_write
+from axiomscore.files.outputs import TYPES_TITLE, Content, atomic_write
 from axiomscore.individuals.context import Context, membership
 from axiomscore.individuals.features import default_features, gives_away
 from axiomscore.individuals.rough import approximations
@@ -120,8 +120,8 @@ def write_types(path: PathLike, rows: Iterable[Membership], class_iri: str) -> N
         log.warning(
             "%d predicted members are blank nodes, and are not saved", len(found) - len(named)
         )
-    with atomic_write(path) as stream:
-        stream.write(b"# Types predicted by axiomscore\n")
+    with atomic_write(path, Content.TYPES) as stream:
+        stream.write(f"{TYPES_TITLE}\n".encode())
         ending = f" <{RDF}type> {_iri(class_iri)} .\n"
         stream.writelines((_iri(name) + ending).encode() for name in named)
 

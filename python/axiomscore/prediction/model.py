@@ -15,7 +15,7 @@ from axiomscore.axioms.kinds import Kind, Sort, Source
 from axiomscore.axioms.names import Names
 from axiomscore.axioms.terms import Axiom
 from axiomscore.errors import AxiomScoreError
-from axiomscore.files.outputs import atomic_write
+from axiomscore.files.outputs import Content, atomic_write
 from axiomscore.ontology.entailment import Entailment, Relation
 from axiomscore.prediction.archive import MAGIC, Archive
 from axiomscore.prediction.part import Part
@@ -67,7 +67,7 @@ class Model:
         self.training = cache(self.training)  # type: ignore[method-assign]
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        with atomic_write(path) as stream:
+        with atomic_write(path, Content.MODEL) as stream:
             stream.write(self._archive.content)
 
     def class_ids(self, iris: Iterable[str]) -> NDArray[np.int64]:
