@@ -33,7 +33,7 @@ def all_pairs(size):
 def ancestor_sets(kb):
     above = [{term, 0} for term in range(len(kb.classes))]
     for _ in above:
-        for child, parent in kb.pairs(Kind.SUBCLASS):
+        for child, parent in kb.axioms(Kind.SUBCLASS):
             above[child] |= above[parent]
         above = [terms | above[0] for terms in above]
     return above
@@ -43,7 +43,7 @@ def brute_force_similarity(kb):
     above, terms = ancestor_sets(kb), range(len(kb.classes))
     node = [min(other for other in above[term] if term in above[other]) for term in terms]
     parents = {n: set() for n in node}
-    for child, parent in kb.pairs(Kind.SUBCLASS):
+    for child, parent in kb.axioms(Kind.SUBCLASS):
         parents[node[child]] |= {node[parent]} - {node[child]}
     parents = {n: found or ({0} - {n}) for n, found in parents.items()}
 

@@ -59,7 +59,7 @@ def recovery() -> Iterator[Row]:
     for path, data in (DB100K, DBPEDIA50K):
         evidence = read_evidence(read(path), data)
         kb = replace(evidence.kb, assertions=spelled_out(evidence))
-        edges, own = kb.pairs(Kind.SUBCLASS), Reviewer(kb).review.scope
+        edges, own = kb.axioms(Kind.SUBCLASS), Reviewer(kb).review.scope
         eligible = [
             index
             for index, (child, parent) in enumerate(edges.tolist())
@@ -90,7 +90,7 @@ def safety() -> Iterator[Row]:
     for path in (*SMALL, PIZZA):
         kb = read(path)
         found = suggest(kb, top=0)
-        hermit = Reasoner("hermit", kb.files, kb.classes, DEFAULT_SECONDS)
+        hermit = Reasoner("hermit", kb.origin.files, kb.classes, DEFAULT_SECONDS)
         before, after = hermit.classify(), hermit.classify(each.axiom for each in found)
         yield (
             path.name,
@@ -106,7 +106,7 @@ def domains_and_ranges() -> Iterator[Row]:
     evidence = read_evidence(hidden, DBPEDIA50K[1])
     declared: dict[tuple[Kind, int], list[int]] = {}
     for kind in kinds:
-        for property_id, stated in kb.pairs(kind).tolist():
+        for property_id, stated in kb.axioms(kind).tolist():
             if stated and property_id in evidence.population.used:
                 declared.setdefault((kind, property_id), []).append(stated)
     typed = {kind: evidence.population.usage(kind)[:, 1:].sum(axis=1) for kind in kinds}

@@ -54,7 +54,7 @@ def pairs_of(kb: Ontology, axioms: list[Axiom]) -> Ids:
 
 
 def without(kb: Ontology, edges: Ids) -> Ontology:
-    node, pairs = kb.hierarchy.node, kb.pairs(Kind.SUBCLASS)
+    node, pairs = kb.hierarchy.node, kb.axioms(Kind.SUBCLASS)
     gone = np.isin(node[pairs] @ [len(node), 1], node[edges] @ [len(node), 1])
     return with_pairs(kb, Kind.SUBCLASS, pairs[~gone])
 
@@ -118,7 +118,7 @@ def parents() -> None:
 
 def hidden_pairs(kb: Ontology, whole_groups: bool, seed: int) -> Mask:
     """Half of the declared pairs, or all those among the children of half of the parents."""
-    pairs, random = kb.pairs(Kind.DISJOINT), np.random.default_rng(seed)
+    pairs, random = kb.axioms(Kind.DISJOINT), np.random.default_rng(seed)
     if not whole_groups:
         return random.permutation(len(pairs)) < len(pairs) // 2
     left, right = (kb.hierarchy.node_parents[side] for side in kb.hierarchy.node[pairs.T])
@@ -141,7 +141,7 @@ class Judge:
     """What HermiT makes of a disjointness, given the whole ontology."""
 
     def __init__(self, kb: Ontology) -> None:
-        self._kb, self._reasoner = kb, Reasoner("hermit", list(kb.files), kb.classes, 300)
+        self._kb, self._reasoner = kb, Reasoner("hermit", list(kb.origin.files), kb.classes, 300)
         self._empty = self._reasoner.classify().unsatisfiable
 
     def count(self, pairs: Ids) -> list[int]:
@@ -159,7 +159,7 @@ class Judge:
 def disjoint_rows() -> Iterator[list[object]]:
     for name, path in DISJOINT.items():
         whole = read_ontology(path, ignore_missing_imports=True)
-        judge, declared = Judge(whole), whole.pairs(Kind.DISJOINT)
+        judge, declared = Judge(whole), whole.axioms(Kind.DISJOINT)
         for whole_groups in (False, True):
             totals = np.zeros(6, dtype=int)
             for seed in SEEDS:

@@ -99,7 +99,8 @@ def test_both_syntaxes_round_trip(axiom):
     assert parse_axiom(axiom.render(NAMES.shorten), NAMES) == axiom
     keyword = {"Disjoint": "DisjointWith", "Equivale": "EquivalentTo"}.get(axiom.kind[:8])
     keyword = keyword or axiom.kind.removeprefix("ObjectProperty").replace("Object", "")
-    assert parse_axiom(f" {keyword} ".join(map(manchester, axiom.operands)), NAMES) == axiom
+    left, *rest = map(manchester, axiom.operands)
+    assert parse_axiom(" ".join([left, keyword, *rest]), NAMES) == axiom
 
 
 WORDS = [

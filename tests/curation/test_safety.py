@@ -118,7 +118,7 @@ def test_the_time_limit_ends_the_wait(turtle):
 )
 def test_hermit_agrees_that_all_suggestions_are_safe_together(data, name):
     kb = read_ontology(data / name, ignore_missing_imports=True)
-    found, hermit = suggest(kb, top=0), Reasoner("hermit", kb.files, kb.classes, 120)
+    found, hermit = suggest(kb, top=0), Reasoner("hermit", kb.origin.files, kb.classes, 120)
     after = hermit.classify(each.axiom for each in found)
     assert found
     assert after.consistent

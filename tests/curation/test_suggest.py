@@ -67,7 +67,7 @@ def test_disjoint_siblings_are_shown_as_one_group(park, brief):
     found = park.suggest("DisjointClasses", top=0)
     groups = as_groups(found.ranked, park.kb.classes)
     assert "DisjointClasses(Carnivore Herbivore Omnivore)" in brief(groups)
-    pairs = {frozenset(pair) for each in groups for pair in each.axiom.pairs()}
+    pairs = {frozenset(pair) for each in groups for _, pair in each.axiom.parts()}
     assert pairs == {frozenset(each.axiom.operands) for each in found}
 
 

@@ -248,5 +248,5 @@ class TestSavedEvidence:
     def test_never_replaces_another_file(self, saved, cli):
         _, ontology, data, _ = saved
         content = data.read_bytes()
-        assert "is not saved evidence" in cli("assess", ontology, "--save-evidence", data).err
+        assert "will not be overwritten" in cli("assess", ontology, "--save-evidence", data).err
         assert data.read_bytes() == content

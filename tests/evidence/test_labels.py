@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from axiomscore import read_evidence
-from axiomscore.axioms.kinds import Kind
+from axiomscore.axioms.kinds import PAIR_KINDS, Kind
 from axiomscore.evidence import labels
 from axiomscore.evidence.labels import sample_labels
 from evidence.oracle import World
@@ -15,7 +15,7 @@ def park():
 
 
 @pytest.mark.parametrize("size", [30, 400, 6000])
-@pytest.mark.parametrize("kind", Kind)
+@pytest.mark.parametrize("kind", PAIR_KINDS)
 def test_labels_are_exact_distinct_and_have_members_on_both_sides(park, kind, size, monkeypatch):
     monkeypatch.setattr(labels, "_SAMPLE", size)
     monkeypatch.setattr(labels, "MIN_LABELS", 5)
@@ -35,7 +35,7 @@ def test_a_sample_has_more_true_axioms_than_chance_gives(park, monkeypatch):
     assert (sample < -0.9).mean() > 0.3
 
 
-@pytest.mark.parametrize("kind", Kind)
+@pytest.mark.parametrize("kind", PAIR_KINDS)
 def test_no_individuals_give_no_labels(kind, tmp_path):
     evidence = read_evidence(World(0).write(tmp_path)[0])
     pairs, scores = sample_labels(evidence.kb, evidence, kind, 0)

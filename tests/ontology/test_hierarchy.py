@@ -27,7 +27,7 @@ def test_any_block_of_similarities_matches_brute_force(kb):
 
 @given(tangles())
 def test_status_matches_plain_sets(kb):
-    above, declared = ancestor_sets(kb), kb.pairs(Kind.DISJOINT).tolist()
+    above, declared = ancestor_sets(kb), kb.axioms(Kind.DISJOINT).tolist()
 
     def expected(kind, a, b):
         apart = any([x, y] in declared or [y, x] in declared for x in above[a] for y in above[b])

@@ -65,7 +65,7 @@ def test_catalog_neighbours_and_a_cycle(tmp_path):
     )
     assert classes(root) == "abcde"
     kb = read_ontology(root)
-    assert (kb.iri, kb.files[0], len(kb.files)) == (WEB + "root", root, 5)
+    assert (kb.origin.iri, kb.origin.files[0], len(kb.origin.files)) == (WEB + "root", root, 5)
 
 
 def test_a_missing_import_says_what_to_do(tmp_path, caplog):
@@ -74,7 +74,7 @@ def test_a_missing_import_says_what_to_do(tmp_path, caplog):
     with pytest.raises(AxiomScoreError, match=advice):
         read_ontology(root)
     kb = read_ontology(root, ignore_missing_imports=True)
-    assert kb.missing_imports == [WEB + "elsewhere/a.ttl"]
+    assert kb.origin.missing_imports == [WEB + "elsewhere/a.ttl"]
     assert "going on without" in caplog.text
 
 
@@ -130,5 +130,5 @@ def test_the_open_energy_ontology(data, tmp_path):
     folder.chmod(0o700)
     shutil.copyfile(data / "hierarchies/bfo-2.0.owl", folder / "bfo-2.0.owl")
     kb = read_ontology(folder / "oeo.omn")
-    assert len(kb.files) == 16
+    assert len(kb.origin.files) == 16
     assert kb.classes.labels["http://purl.obolibrary.org/obo/BFO_0000001"] == "entity"

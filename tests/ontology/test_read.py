@@ -21,7 +21,7 @@ SYNTAXES = ["ofn", "omn", "owx", "rdf", "ttl"]
 
 def pairs(kb, kind):
     left, right = (kb.signature.of(sort).iris for sort in kind.sorts)
-    return {f"{local_name(left[a])} {local_name(right[b])}" for a, b in kb.pairs(kind)}
+    return {f"{local_name(left[a])} {local_name(right[b])}" for a, b in kb.axioms(kind)}
 
 
 def unordered(term):
@@ -36,8 +36,14 @@ def content(kb):
     signature, facts = kb.signature, kb.assertions
     return {
         "terms": (signature.classes, signature.properties, signature.data_properties),
-        "axioms": (kb.iri, kb.fingerprint, kb.inverses.tolist(), kb.defined, kb.data_domains),
-        "traits": (kb.functional, kb.inverse_functional),
+        "axioms": (
+            kb.origin.iri,
+            kb.fingerprint,
+            kb.inverses.tolist(),
+            kb.defined,
+            kb.data_domains,
+        ),
+        "traits": (kb.composite, kb.inverse_functional),
         "complex": {(a.kind, frozenset(map(unordered, a.operands))) for a in kb.complex_axioms},
         "types": [row for row in facts.types if row[1] != THING],
         "facts": (facts.relations, facts.values, {frozenset(pair) for pair in facts.same}),
@@ -186,7 +192,7 @@ id: seen_in
 is_metadata_tag: true
 """)
     kb, one = read_ontology(tmp_path / "o.owl"), OBO + "T_1"
-    assert kb.iri == OBO + "t.owl"
+    assert kb.origin.iri == OBO + "t.owl"
     assert pairs(kb, Kind.SUBCLASS) == {"T_1 Top", "T_1 T_2"}
     assert pairs(kb, Kind.DISJOINT) == {"T_2 T_3", "T_2 T_4"}
     assert pairs(kb, Kind.DOMAIN) == {"BFO_0000050 T_2"}

@@ -164,7 +164,7 @@ def test_a_trained_model_says_that_its_scores_are_from_the_schema(kb):
 
 def test_suggest_recovers_parents_hidden_from_a_real_ontology(data):
     whole = axiomscore.read_ontology(data / "hierarchies/schemaorg-30.ttl.gz")
-    edges, iris = whole.pairs(Kind.SUBCLASS), whole.classes.iris
+    edges, iris = whole.axioms(Kind.SUBCLASS), whole.classes.iris
     hidden = np.random.default_rng(11).permutation(len(edges))[:60]
     kb = replace(whole, asserted={**whole.asserted, Kind.SUBCLASS: np.delete(edges, hidden, 0)})
     wanted = {(iris[child], iris[parent]) for child, parent in edges[hidden]}

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from axiomscore.arrays import Ids
-from axiomscore.axioms.kinds import CLASS_KINDS, Kind
+from axiomscore.axioms.kinds import CLASS_KINDS, PAIR_KINDS, Kind
 from axiomscore.axioms.names import Names
 from axiomscore.axioms.parse import parse_axiom
-from axiomscore.axioms.terms import Axiom
+from axiomscore.axioms.terms import NOTHING, Axiom
 from axiomscore.errors import AxiomScoreError
 
 _NAME = r"(<[^<>\s]*>|\w*:\w+)"
@@ -107,9 +107,9 @@ class BatchReader:
         yield from batch.pairs
         found = defaultdict(list)
         for row, axiom in batch.others.items():
-            if axiom.is_atomic:
+            if axiom.is_atomic and axiom.kind in PAIR_KINDS and NOTHING not in axiom.operands:
                 lefts, rights = (self.names.signature.of(sort).ids for sort in axiom.kind.sorts)
-                for left, right in axiom.pairs():
+                for _, (left, right) in axiom.parts():
                     found[axiom.kind].append((row, lefts[str(left)], rights[str(right)]))
         for kind, triples in found.items():
             rows, left_ids, right_ids = np.array(triples).T.copy()

@@ -54,7 +54,7 @@ def named_pairs(axiom: Axiom) -> Iterator[Axiom]:
             raise AxiomScoreError("a decision is about named terms, not class expressions")
         if not _IRI.fullmatch(operand):
             raise AxiomScoreError(f"{operand!r} is not a full IRI")
-    for pair in axiom.pairs():
+    for _, pair in axiom.parts():
         yield Axiom(axiom.kind, tuple(sorted(pair, key=str)) if axiom.kind.symmetric else pair)
 
 

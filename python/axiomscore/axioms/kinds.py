@@ -1,29 +1,74 @@
-"""The axiom types, and all that differs between them."""
+"""The table of axiom types: all that differs between them. docs/code.md shows how to add one."""
 
-from enum import StrEnum
-from typing import NoReturn
+from enum import Enum, StrEnum, auto
+from typing import Any, NoReturn, Self
 
+from axiomscore.axioms.namespaces import OWL, RDFS
 from axiomscore.errors import AxiomScoreError
 
 
 class Sort(StrEnum):
-    """What stands on one side of an axiom."""
+    """What an operand is."""
 
     CLASS = "class"
     PROPERTY = "property"
+    DATA_PROPERTY = "data property"
+
+
+class Meaning(Enum):
+    """What an axiom says of its operands. Scores and reasoning go by this, not by the type."""
+
+    INCLUSION = auto()
+    DISJOINTNESS = auto()
+    EQUIVALENCE = auto()
+    CONSTRAINT = auto()
+    """It forbids some uses of one property, and so of its sub-properties too."""
+
+
+_C, _P = Sort.CLASS, Sort.PROPERTY
+_UNDER, _APART, _SAME, _LIMITS = Meaning
 
 
 class Kind(StrEnum):
-    """An axiom type, by its name in functional syntax."""
+    """An axiom type. Its value is its name in functional syntax."""
 
-    SUBCLASS = "SubClassOf"
-    DISJOINT = "DisjointClasses"
-    EQUIVALENT = "EquivalentClasses"
-    SUBPROPERTY = "SubObjectPropertyOf"
-    DISJOINT_PROPERTIES = "DisjointObjectProperties"
-    EQUIVALENT_PROPERTIES = "EquivalentObjectProperties"
-    DOMAIN = "ObjectPropertyDomain"
-    RANGE = "ObjectPropertyRange"
+    sorts: tuple[Sort, ...]
+    """Of each operand. A symmetric type may repeat the last."""
+    meaning: Meaning
+    counted: str
+    """What is counted or, for a constraint, the function in `evidence.constraints` that does it."""
+    manchester: str
+    rdf: str
+    """The predicate between two operands, or the class of a single one."""
+    robot: str
+    """The column of a ROBOT template."""
+
+    # fmt: off
+    SUBCLASS = ("SubClassOf", (_C, _C), _UNDER, "individuals",
+                "SubClassOf", RDFS + "subClassOf", "SC %")
+    DISJOINT = ("DisjointClasses", (_C, _C), _APART, "individuals",
+                "DisjointWith", OWL + "disjointWith", "DC %")
+    EQUIVALENT = ("EquivalentClasses", (_C, _C), _SAME, "individuals",
+                  "EquivalentTo", OWL + "equivalentClass", "EC %")
+    SUBPROPERTY = ("SubObjectPropertyOf", (_P, _P), _UNDER, "pairs",
+                   "SubPropertyOf", RDFS + "subPropertyOf", "SP %")
+    DISJOINT_PROPERTIES = ("DisjointObjectProperties", (_P, _P), _APART, "pairs",
+                           "DisjointWith", OWL + "propertyDisjointWith", "DP %")
+    EQUIVALENT_PROPERTIES = ("EquivalentObjectProperties", (_P, _P), _SAME, "pairs",
+                             "EquivalentTo", OWL + "equivalentProperty", "EP %")
+    DOMAIN = ("ObjectPropertyDomain", (_P, _C), _UNDER, "subjects",
+              "Domain", RDFS + "domain", "DOMAIN")
+    RANGE = ("ObjectPropertyRange", (_P, _C), _UNDER, "objects",
+             "Range", RDFS + "range", "RANGE")
+    FUNCTIONAL = ("FunctionalObjectProperty", (_P,), _LIMITS, "several_values",
+                  "Functional", OWL + "FunctionalProperty", "CHARACTERISTIC")
+    # fmt: on
+
+    def __new__(cls, name: str, *row: Any) -> Self:
+        kind = str.__new__(cls, name)
+        kind._value_ = name
+        kind.sorts, kind.meaning, kind.counted, kind.manchester, kind.rdf, kind.robot = row
+        return kind
 
     @classmethod
     def _missing_(cls, value: object) -> NoReturn:
@@ -31,15 +76,24 @@ class Kind(StrEnum):
 
     @property
     def is_disjointness(self) -> bool:
-        return self in (Kind.DISJOINT, Kind.DISJOINT_PROPERTIES)
+        return self.meaning is Meaning.DISJOINTNESS
 
     @property
     def is_equivalence(self) -> bool:
-        return self in (Kind.EQUIVALENT, Kind.EQUIVALENT_PROPERTIES)
+        return self.meaning is Meaning.EQUIVALENCE
+
+    @property
+    def is_constraint(self) -> bool:
+        return self.meaning is Meaning.CONSTRAINT
 
     @property
     def symmetric(self) -> bool:
         return self.is_disjointness or self.is_equivalence
+
+    @property
+    def compares(self) -> bool:
+        """Whether it is between two terms of one hierarchy."""
+        return self.sorts == self.sorts[:1] * 2
 
     @property
     def score_range(self) -> tuple[float, float]:
@@ -51,17 +105,14 @@ class Kind(StrEnum):
         """The score above which the literature accepts an axiom."""
         return 0.85 if self.is_disjointness else 1 / 3
 
-    @property
-    def sorts(self) -> tuple[Sort, Sort]:
-        """What stands on the left and on the right."""
-        if self in CLASS_KINDS:
-            return Sort.CLASS, Sort.CLASS
-        if self in (Kind.DOMAIN, Kind.RANGE):
-            return Sort.PROPERTY, Sort.CLASS
-        return Sort.PROPERTY, Sort.PROPERTY
+    def score_of(self, plausibility: Any) -> Any:
+        """A plausibility from 0 to 1 as a score: of a number, an array or a value in a graph."""
+        low, high = self.score_range
+        return plausibility * (high - low) + low
 
 
-CLASS_KINDS = (Kind.SUBCLASS, Kind.DISJOINT, Kind.EQUIVALENT)
+CLASS_KINDS = tuple(kind for kind in Kind if kind.sorts == (_C, _C))
+PAIR_KINDS = tuple(kind for kind in Kind if len(kind.sorts) == 2)
 
 
 class Source(StrEnum):

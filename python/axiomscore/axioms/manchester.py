@@ -21,15 +21,11 @@ from axiomscore.axioms.tokens import (
 )
 from axiomscore.errors import AxiomScoreError
 
+# Where classes and properties share a keyword, it names the first type.
 _KEYWORDS = {
-    **{kind.lower(): kind for kind in Kind},
-    "disjointwith": Kind.DISJOINT,
-    "equivalentto": Kind.EQUIVALENT,
-    "subpropertyof": Kind.SUBPROPERTY,
-    "disjointproperties": Kind.DISJOINT_PROPERTIES,
-    "equivalentproperties": Kind.EQUIVALENT_PROPERTIES,
-    "domain": Kind.DOMAIN,
-    "range": Kind.RANGE,
+    spelling.lower(): kind
+    for kind in reversed(Kind)
+    for spelling in (kind, kind.replace("Object", ""), kind.manchester)
 }
 _QUANTIFIERS = {"some": Op.SOME, "only": Op.ONLY}
 _CARDINALITIES = {"min": Op.MIN, "max": Op.MAX, "exactly": Op.EXACTLY}

@@ -2,16 +2,16 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self
 
 from axiomscore.axioms.kinds import Sort
 from axiomscore.axioms.namespaces import OBO, RDFS, USUAL_PREFIXES, XSD, is_datatype
 from axiomscore.axioms.tokens import unquote
-from axiomscore.axioms.vocabulary import Signature, Vocabulary, local_name
+from axiomscore.axioms.vocabulary import Signature, Vocabulary, local_name, quoted
 from axiomscore.errors import AxiomScoreError
 
 BARE_IRI = re.compile(r"(?:[a-zA-Z][\w+.-]*://|urn:|file:)\S*")
@@ -31,20 +31,19 @@ class Names:
     """Resolves full IRIs, prefixed names, OBO ids, local names and 'quoted labels'.
 
     `prefixes` take precedence over the ontology's, and those over the usual ones. With
-    `individuals`, those too are checked and can go by label or local name.
+    `individuals`, those too can go by label or local name; they are read only if one does.
     """
 
     def __init__(
         self,
         signature: Signature,
         prefixes: Mapping[str, str] | None = None,
-        individuals: Vocabulary | None = None,
+        individuals: Callable[[], Vocabulary] | None = None,
     ) -> None:
         self.signature = signature
         self.prefixes = {**USUAL_PREFIXES, **signature.prefixes, **(prefixes or {})}
         self._terms = {sort: _Index(signature.of(sort), sort) for sort in Sort}
-        self._data = _Index(signature.data_properties, "data property")
-        self._individuals = None if individuals is None else _Index(individuals, "individual")
+        self._individuals = individuals and cache(lambda: _Index(individuals(), "individual"))
         self._strict = True
 
     def allowing_unknown(self) -> Self:
@@ -56,12 +55,9 @@ class Names:
     def resolve(self, name: str, sort: Sort = Sort.CLASS) -> str:
         return self._resolve(name, self._terms[sort])
 
-    def data_property(self, name: str) -> str:
-        return self._resolve(name, self._data)
-
     def individual(self, name: str) -> str:
         if self._individuals is not None:
-            return self._resolve(name, self._individuals)
+            return self.expand(name) or self._resolve(name, self._individuals())
         if iri := self.expand(name) or (name[:1] != "'" and self.expand(f":{name}")):
             return iri
         raise AxiomScoreError(f"write the individual {name} as a full IRI or with a known prefix")
@@ -73,9 +69,6 @@ class Names:
 
     def knows(self, name: str, sort: Sort) -> bool:
         return bool(self._matches(name, self._terms[sort]))
-
-    def knows_data(self, name: str) -> bool:
-        return bool(self._matches(name, self._data))
 
     def expand(self, name: str) -> str | None:
         """The IRI that a name spells out, known or not."""
@@ -95,8 +88,7 @@ class Names:
 
     def display(self, iri: str) -> str:
         """The short name, and beside it the label if that says more."""
-        indexes = (*self._terms.values(), self._data, *filter(None, [self._individuals]))
-        return self.shorten(iri) + max(_label_note(iri, index.terms) for index in indexes)
+        return self.shorten(iri) + _label_note(iri, self.signature)
 
     @cached_property
     def _namespaces(self) -> list[tuple[str, str]]:
@@ -117,7 +109,7 @@ class Names:
     def _resolve(self, name: str, index: "_Index") -> str:
         found = self._matches(name, index)
         if len(found) > 1:
-            found = [iri for iri in found if iri not in index.terms.deprecated] or found
+            found = [iri for iri in found if iri not in index.terms.obsolete] or found
         if len(found) == 1:
             return found[0]
         if found:
@@ -133,7 +125,7 @@ class Names:
 
     def _unknown(self, name: str, iri: str | None, index: "_Index") -> str:
         cause = f"unknown {index.noun} {name[:200]}"
-        for other in (*self._terms.values(), self._data):
+        for other in self._terms.values():
             if other is not index and self._matches(name, other):
                 return f"{cause}; the ontology has it as a {other.noun}"
         if iri and is_datatype(iri):
@@ -147,9 +139,9 @@ class Names:
         return cause
 
 
-def _label_note(iri: str, terms: Vocabulary) -> str:
-    label = terms.labels.get(iri)
-    return f" '{label}'" if label and _fold(label) != _fold(local_name(iri)) else ""
+def _label_note(iri: str, terms: Vocabulary | Signature) -> str:
+    label = terms.label(iri)
+    return f" {quoted(label)}" if _fold(label) != _fold(local_name(iri)) else ""
 
 
 def _is_quoted(name: str) -> bool:

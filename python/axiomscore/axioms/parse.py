@@ -10,12 +10,9 @@ from axiomscore.axioms.names import Names
 from axiomscore.axioms.namespaces import RDF
 from axiomscore.axioms.terms import NOTHING, XSD_STRING, Axiom, Expression, Literal, Op, Term
 from axiomscore.axioms.tokens import END, Node, Tokens, Tree
+from axiomscore.axioms.vocabulary import quoted
 from axiomscore.errors import AxiomScoreError
 
-_FOR_PROPERTIES = {
-    Kind.DISJOINT: Kind.DISJOINT_PROPERTIES,
-    Kind.EQUIVALENT: Kind.EQUIVALENT_PROPERTIES,
-}
 # What each constructor takes: Class, Property, Individual, Number, Data property, data Range,
 # Literal, or a plain name (T), each of which may be followed by ? or +.
 _CLASS_FORMS = {
@@ -57,12 +54,14 @@ def parse_axiom(text: str, names: Names) -> Axiom:
     else:
         kind, operands = _manchester_axiom(tokens, names)
     tokens.expect(END)
-    if len(operands) < 2 or (len(operands) > 2 and not kind.symmetric):
-        wanted = "two or more" if kind.symmetric else "two"
-        raise AxiomScoreError(f"{kind} takes {wanted} operands, not {len(operands)}")
-    resolver = _Resolver(names)
-    left, right = (resolver.operand if s is Sort.CLASS else resolver.property for s in kind.sorts)
-    return Axiom(kind, (left(operands[0]), *map(right, operands[1:])))
+    operands = [
+        x for at, x in enumerate(operands) if not _is_gloss(operands[at - 1 : at + 1], names)
+    ]
+    sorts = kind.sorts + kind.sorts[-1:] * kind.symmetric * (len(operands) - len(kind.sorts))
+    if len(operands) != len(sorts):
+        wanted = ("one operand", "two operands")[len(kind.sorts) - 1] + " or more" * kind.symmetric
+        raise AxiomScoreError(f"{kind} takes {wanted}, not {len(operands)}")
+    return Axiom(kind, tuple(map(_Resolver(names).operand, operands, sorts)))
 
 
 def parse_expression(text: str, names: Names) -> Term:
@@ -78,24 +77,33 @@ def _is_axiom_head(word: str) -> bool:
     )
 
 
+def _is_gloss(neighbours: list[Tree], names: Names) -> bool:
+    """Whether the second is the label that a terminal shows beside a prefixed name."""
+    match neighbours:
+        case [str(name), str(label)] if label[0] == "'" and (iri := names.expand(name)):
+            return label == quoted(names.signature.label(iri))
+    return False
+
+
 def _manchester_axiom(tokens: Tokens, names: Names) -> tuple[Kind, list[Tree]]:
-    if tokens.next.endswith(":") and (kind := kind_of(tokens.next)) and kind.symmetric:
+    # As in "DisjointClasses: A, B, C" and "Functional p", unless a class is called so.
+    kind = kind_of(tokens.next)
+    if kind and (tokens.next.endswith(":") or (kind.is_constraint and not kind_of(tokens.peek()))):
         tokens.take()
         return kind, descriptions(tokens)
     about_property = not tokens.skip("Class:") and tokens.skip("ObjectProperty:")
     left = description(tokens)
+    tokens.skip("Characteristics:")
     if (kind := kind_of(tokens.next)) is None:
-        raise tokens.unexpected(
-            "SubClassOf, DisjointWith, EquivalentTo, SubPropertyOf, Domain or Range "
-            "(a label with spaces needs 'quotes')"
-        )
-    if tokens.take().lower().startswith(("disjointwith", "equivalentto")):
+        keywords = ", ".join(dict.fromkeys(each.manchester for each in Kind))
+        raise tokens.unexpected(f"one of {keywords} (a label with spaces needs 'quotes')")
+    if tokens.take().lower().startswith(kind.manchester.lower()) and kind.symmetric:
         if isinstance(left, Node):
             about_property = left.head == Op.INVERSE
         elif not about_property and not names.knows(_name(left, "C"), Sort.CLASS):
             about_property = names.knows(_name(left, "P"), Sort.PROPERTY)
-        kind = _FOR_PROPERTIES[kind] if about_property else kind
-    return kind, [left, description(tokens)]
+        kind = [each for each in Kind if each.manchester == kind.manchester][about_property]
+    return kind, [left, *(description(tokens) for _ in kind.sorts[1:])]
 
 
 def _name(tree: Tree, role: str) -> str:
@@ -111,12 +119,12 @@ class _Resolver:
     def __init__(self, names: Names) -> None:
         self._names = names
 
-    def operand(self, tree: Tree) -> Term:
-        if isinstance(tree, Node):
-            return self._class(tree)
-        return self._names.resolve(_name(tree, "C"), Sort.CLASS)
+    def operand(self, tree: Tree, sort: Sort = Sort.CLASS) -> Term:
+        if sort is Sort.DATA_PROPERTY:
+            return self._names.resolve(_name(tree, "D"), sort)
+        return self._class(tree) if sort is Sort.CLASS else self._property(tree)
 
-    def property(self, tree: Tree) -> Term:
+    def _property(self, tree: Tree) -> Term:
         if isinstance(tree, Node) and tree.head == Op.INVERSE and len(tree.args) == 1:
             name = _name(tree.args[0], "P")
             return Expression(Op.INVERSE, (self._names.resolve(name, Sort.PROPERTY),))
@@ -124,8 +132,8 @@ class _Resolver:
 
     def _class(self, tree: Tree) -> Term:
         if not isinstance(tree, Node):
-            is_nothing = self._names.expand(_name(tree, "C")) == NOTHING
-            return NOTHING if is_nothing else self.operand(tree)
+            name = _name(tree, "C")
+            return NOTHING if self._names.expand(name) == NOTHING else self._names.resolve(name)
         if tree.head not in _CLASS_FORMS:
             raise AxiomScoreError(f"expected a class, found {tree.head}(…)")
         op = Op(tree.head)
@@ -138,7 +146,9 @@ class _Resolver:
         if not 0 <= place < len(args) or isinstance(args[place], Node):
             return False
         name = _name(args[place], "P")
-        as_object, as_data = self._names.knows(name, Sort.PROPERTY), self._names.knows_data(name)
+        as_object, as_data = (
+            self._names.knows(name, s) for s in (Sort.PROPERTY, Sort.DATA_PROPERTY)
+        )
         if as_object != as_data:
             return as_data
         return len(args) > place + 1 and is_data_range(args[-1], self._names.expand)
@@ -174,10 +184,10 @@ class _Resolver:
             raise AxiomScoreError(f"{op} takes {wanted}, but has {len(args)} arguments")
         readers: dict[str, Callable[[Tree], Term]] = {
             "C": self._class,
-            "P": self.property,
+            "P": self._property,
             "I": lambda tree: self._names.individual(_name(tree, "I")),
             "N": _cardinality,
-            "D": lambda tree: self._names.data_property(_name(tree, "D")),
+            "D": lambda tree: self.operand(tree, Sort.DATA_PROPERTY),
             "R": self._range,
             "L": self._literal,
             "T": lambda tree: self._names.datatype(_name(tree, "T")),

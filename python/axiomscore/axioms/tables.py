@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from axiomscore.axioms.manchester import OPERATORS, kind_of
 from axiomscore.axioms.names import BARE_IRI
+from axiomscore.axioms.vocabulary import quoted
 from axiomscore.errors import AxiomScoreError
 from axiomscore.files.inputs import Input
 from axiomscore.files.syntax import is_ontology
@@ -150,10 +151,14 @@ def _record(line: int, cells: dict[str, str]) -> Record:
 
 
 def _axiom_text(keyword: str, left: str, right: str) -> str:
-    if not (keyword and left and right):
+    if not (keyword and left):
         return ""
-    operands = [_operand(left), _operand(right)]
-    if kind_of(keyword) is None or (kind_of(keyword) == keyword and _are_names(operands)):
+    operands = [_operand(cell) for cell in (left, right) if cell]
+    if (
+        kind_of(keyword) is None
+        or not right
+        or (kind_of(keyword) == keyword and _are_names(operands))
+    ):
         return f"{keyword}({' '.join(operands)})"
     return f" {keyword} ".join(operands)
 
@@ -172,4 +177,4 @@ def _operand(cell: str) -> str:
     is_expression = not OPERATORS.isdisjoint(words) or re.match(
         r"""[<'"{(]|(?:Object|Data)\w+\(""", cell
     )
-    return cell if is_expression or len(words) < 2 else "'" + cell.replace("'", "\\'") + "'"
+    return cell if is_expression or len(words) < 2 else quoted(cell)

@@ -1,6 +1,6 @@
 """Axioms and class expressions as trees that mirror functional syntax."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from enum import StrEnum
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
@@ -75,7 +75,7 @@ def render(term: Term, name: Callable[[str], str] = bracketed) -> str:
 
 
 class Axiom(NamedTuple):
-    """Two operands, or more for a symmetric type. `str` gives functional syntax with full IRIs."""
+    """An axiom of any type. `str` gives functional syntax with full IRIs."""
 
     kind: Kind
     operands: tuple[Term, ...]
@@ -84,11 +84,23 @@ class Axiom(NamedTuple):
     def is_atomic(self) -> bool:
         return all(isinstance(operand, str) for operand in self.operands)
 
-    def pairs(self) -> Iterator[tuple[Term, Term]]:
-        return combinations(self.operands, 2)
+    def parts(self) -> list["Axiom"]:
+        """Itself or, if it lists more operands than its type needs, one axiom for each pair."""
+        if len(self.operands) == len(self.kind.sorts):
+            return [self]
+        return [Axiom(self.kind, pair) for pair in combinations(self.operands, 2)]
+
+    def ordered(self) -> "Axiom":
+        """The one spelling of an axiom and its mirror image."""
+        if not self.kind.symmetric:
+            return self
+        return Axiom(self.kind, tuple(sorted(self.operands, key=str)))
 
     def render(self, name: Callable[[str], str] = bracketed) -> str:
         return f"{self.kind}({' '.join(render(operand, name) for operand in self.operands)})"
 
     def __str__(self) -> str:
+        return self.render()
+
+    def __repr__(self) -> str:
         return self.render()

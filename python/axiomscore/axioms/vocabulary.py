@@ -4,16 +4,22 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain, repeat
+from typing import Any
 
-from axiomscore.axioms.kinds import Sort
-from axiomscore.axioms.terms import THING, TOP_PROPERTY
+from axiomscore.axioms.kinds import Kind, Sort
+from axiomscore.axioms.terms import NOTHING, THING, TOP_PROPERTY, Axiom
 
 
 def local_name(iri: str) -> str:
     return re.split(r"[#/:]", iri.rstrip("#/"))[-1]
 
 
-@dataclass(frozen=True)
+def quoted(label: str) -> str:
+    return "'" + re.sub(r"\\|'(?!\w)", r"\\\g<0>", label) + "'"
+
+
+@dataclass(frozen=True, repr=False)
 class Vocabulary:
     """Terms of one sort. A term's id is its place in `iris`; id 0 is the top term."""
 
@@ -31,12 +37,20 @@ class Vocabulary:
     def ids(self) -> dict[str, int]:
         return {iri: index for index, iri in enumerate(self.iris)}
 
+    @cached_property
+    def obsolete(self) -> frozenset[str]:
+        """Deprecated, or labelled so: OBO's convention outlasts extracts that drop the flag."""
+        labels = self.labels.items()
+        return self.deprecated | {
+            iri for iri, text in labels if re.match("(?i)obsolete[ _:]", text)
+        }
+
     def label(self, iri: str) -> str:
         """What to call a term in front of people."""
         return self.labels.get(iri) or local_name(iri)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Signature:
     """Every name that an axiom about an ontology may use."""
 
@@ -47,4 +61,36 @@ class Signature:
     prefixes: Mapping[str, str] = field(default_factory=dict)
 
     def of(self, sort: Sort) -> Vocabulary:
-        return self.classes if sort is Sort.CLASS else self.properties
+        if sort is Sort.CLASS:
+            return self.classes
+        return self.properties if sort is Sort.PROPERTY else self.data_properties
+
+    def ids(self, axiom: Axiom) -> tuple[int, ...] | None:
+        """The id of each operand; None unless each is a term of the ontology."""
+        sorts = chain(axiom.kind.sorts, repeat(axiom.kind.sorts[-1]))
+        operands: tuple[Any, ...] = axiom.operands
+        ids = tuple([self.of(sort).ids.get(term, -1) for term, sort in zip(operands, sorts)])  # noqa: B905
+        return None if -1 in ids else ids
+
+    def axiom(self, kind: Kind, *ids: Any) -> Axiom:
+        terms = zip(kind.sorts, ids, strict=True)
+        return Axiom(kind, tuple([self.of(sort).iris[term] for sort, term in terms]))
+
+    def label(self, iri: str) -> str:
+        labels = (self.of(sort).labels.get(iri) for sort in Sort)
+        return next(filter(None, labels), None) or local_name(iri)
+
+    def name(self, iri: str) -> str:
+        """The label as an axiom spells it."""
+        if iri in (THING, NOTHING):
+            return f"owl:{local_name(iri)}"
+        label = self.label(iri)
+        return label if re.fullmatch(r"[\w-]+", label) else quoted(label)
+
+    def labelled(self, axiom: Axiom) -> str:
+        """The axiom as people read it: with labels, and in Manchester syntax if it is simple."""
+        names = [self.name(str(operand)) for operand in axiom.operands]
+        if not axiom.is_atomic or len(names) > 2:
+            return axiom.render(self.name)
+        keyword = axiom.kind.manchester
+        return f" {keyword} ".join(names) if names[1:] else f"{keyword}: {names[0]}"

@@ -110,7 +110,7 @@ class Review:
             notes.append(f"Left out as already decided: {len(own) - len(fresh):,}.")
         if not self.evidence.individuals:
             notes.append("There are no individuals, so only unsatisfiable classes can be found.")
-        elif not len(self.kb.pairs(Kind.DISJOINT)):
+        elif not len(self.kb.axioms(Kind.DISJOINT)):
             notes.append("No classes are declared disjoint, so no individual's types can clash.")
         notes.append(f"Checked against {self._checked_against()}.")
         return Findings(fresh, (), notes)
@@ -184,8 +184,8 @@ class Review:
         checked = "the hierarchy, disjointness, domains, ranges and restrictions"
         if self.evidence.individuals:
             checked += f", and the {relations} of {self.evidence.individuals:,} individuals"
-        if self.kb.missing_imports:
-            checked += f", but without {', '.join(self.kb.missing_imports)}"
+        if self.kb.origin.missing_imports:
+            checked += f", but without {', '.join(self.kb.origin.missing_imports)}"
         if self._reasoner:
             return f"{checked}; the ontology's own files also with {REASONERS[self._reasoner.name]}"
         return f"{checked}; not with a reasoner (--reasoner)"

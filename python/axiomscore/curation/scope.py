@@ -23,7 +23,7 @@ class Scope:
         """Per term: it is in scope, not deprecated, and not the top."""
         self.usable: dict[Sort, Mask] = {}
         """Per term: a suggestion may name it."""
-        for sort in Sort:
+        for sort in (Sort.CLASS, Sort.PROPERTY):
             terms = kb.signature.of(sort)
             self.usable[sort] = np.array([iri not in terms.deprecated for iri in terms.iris])
             self.usable[sort][0] = False
@@ -52,7 +52,7 @@ class Scope:
 
 
 def _own_namespace(kb: Ontology) -> tuple[str, ...]:
-    iri = kb.iri or ""
+    iri = kb.origin.iri or ""
     if obo := _OBO.match(iri):
         guesses = [f"{obo[1]}{obo[2]}_"]
     else:

@@ -12,11 +12,12 @@ import pyoxigraph
 from scipy.sparse import csr_array, vstack
 
 from axiomscore.arrays import Ids, incidence
-from axiomscore.axioms.namespaces import RDF
-from axiomscore.axioms.terms import THING, XSD_STRING, Literal
+from axiomscore.axioms.namespaces import OWL, RDF
+from axiomscore.axioms.terms import THING, Literal
 from axiomscore.axioms.vocabulary import Signature
 from axiomscore.evidence.facts import Facts, Links, align, used_sets
 from axiomscore.ontology.ontology import Assertions
+from axiomscore.ontology.stated import literal_of
 
 T = TypeVar("T")
 
@@ -53,6 +54,7 @@ class Collector:
         self._types = _numbering(THING)
         self._literals: defaultdict[Literal, int] = _numbering()
         self._typed, self._relations, self._values = array("i"), array("i"), array("i")
+        self._same: list[tuple[str, str]] = []
         self._sets = csr_array((1, 1), dtype=bool)
         self._set_of: Ids = np.zeros(0, dtype=np.int32)
 
@@ -62,6 +64,7 @@ class Collector:
             self._skipped_links |= bool(assertions.relations or assertions.values)
             return
         ids, signature = self.individuals, self._signature
+        self._same += assertions.same
         for name, predicate, other in assertions.relations:
             self._relations.extend((ids[name], signature.properties.ids[predicate], ids[other]))
         for name, predicate, literal in assertions.values:
@@ -103,7 +106,9 @@ class Collector:
         # Parsers give blank nodes random ids, and only IRIs hold a colon.
         names = [name if ":" in name else f"_:d{n}" for n, name in enumerate(self.individuals)]
         self.individuals.clear()
-        links = Links(_rows(self._relations, 3), _rows(self._values, 3), list(self._literals))
+        links = Links(
+            _rows(self._relations, 3), _rows(self._values, 3), list(self._literals), self._same
+        )
         facts = Facts(names, list(self._types), sets, self._set_of, unnamed, links)
         return align(replace(facts, links=None) if self._skipped_links else facts, self._signature)
 
@@ -112,13 +117,14 @@ class Collector:
         if type(value) is pyoxigraph.Literal:
             column = self._signature.data_properties.ids.get(quad.predicate.value)
             if column is not None:
-                datatype = XSD_STRING if value.language else value.datatype.value
-                literal = Literal(value.value, datatype, (value.language or "").lower())
-                self._values.extend((ids[quad.subject.value], column, self._literals[literal]))
+                literal = self._literals[literal_of(value)]
+                self._values.extend((ids[quad.subject.value], column, literal))
         elif type(value) is not pyoxigraph.Triple:
             column = self._signature.properties.ids.get(quad.predicate.value)
             if column is not None:
                 self._relations.extend((ids[quad.subject.value], column, ids[value.value]))
+            elif quad.predicate.value == OWL + "sameAs":
+                self._same.append((quad.subject.value, value.value))
 
     def _fold(self) -> None:
         """Move the buffered type triples into their subjects' sets."""

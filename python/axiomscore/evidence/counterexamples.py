@@ -1,4 +1,4 @@
-"""Naming the counterexamples of an axiom, and the type that convicts each."""
+"""Naming the counterexamples of an axiom, and the type that makes each one."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from axiomscore.arrays import Ids, Mask, row
-from axiomscore.axioms.kinds import Kind
-from axiomscore.axioms.terms import Term
+from axiomscore.axioms.kinds import Kind, Sort
+from axiomscore.axioms.terms import Axiom, Term
 from axiomscore.evidence.evidence import Evidence
-from axiomscore.evidence.exact import Pair, extensions_for, property_ids
+from axiomscore.evidence.exact import between_classes, extensions_for, roles_of
 from axiomscore.evidence.extents import Extents, cells
 
 
@@ -22,32 +22,42 @@ class Counterexample(NamedTuple):
     """Between properties, a counterexample is a pair of individuals and its type a property."""
 
 
-def counterexamples(evidence: Evidence, pair: Pair, limit: int) -> list[Counterexample]:
-    directions = [pair, Pair(pair.kind, pair.right, pair.left)][: 1 + pair.kind.is_equivalence]
-    if pair.is_between_properties:
-        found = (example for way in directions for example in _pairs(evidence, way))
-    else:
-        ways = (Pair(*way.between_classes()) for way in directions)
+def counterexamples(evidence: Evidence, axiom: Axiom, limit: int) -> list[Counterexample]:
+    kind, operands = axiom
+    ways = [axiom, Axiom(kind, operands[::-1])][: 1 + kind.is_equivalence]
+    if Sort.CLASS in kind.sorts:
         found = (example for way in ways for example in _individuals(evidence, way, limit))
+    else:
+        name = _violators if kind.is_constraint else _pairs
+        found = (example for way in ways for example in name(evidence, way))
     return list(islice(found, limit))
 
 
-def _individuals(evidence: Evidence, pair: Pair, limit: int) -> Iterator[Counterexample]:
-    kind, left, right = pair
+def _violators(evidence: Evidence, axiom: Axiom) -> Iterator[Counterexample]:
+    population, [role] = evidence.population, roles_of(evidence, axiom)
+    for subject in population.violators(axiom.kind, *role)[1].tolist():
+        values = [population.names[x] for x in row(population.relation(*role), subject)]
+        yield Counterexample(
+            population.names[subject], axiom.operands[0], max(values, default=None)
+        )
+
+
+def _individuals(evidence: Evidence, axiom: Axiom, limit: int) -> Iterator[Counterexample]:
+    kind, left, right = between_classes(axiom)
     extensions = extensions_for(evidence, left, right)
     types, classes = evidence.types, evidence.signature.classes
     in_left, in_right = extensions.members(left), extensions.members(right)
     if kind is Kind.DISJOINT:
         wrong = in_left & in_right
-        convicting = np.zeros(len(classes), dtype=bool)
+        refuting = np.zeros(len(classes), dtype=bool)
         if isinstance(right, str) and classes.ids.get(right, len(classes)) < len(evidence.sizes):
-            convicting[evidence.kb.hierarchy.ancestors[:, [classes.ids[right]]].nonzero()[0]] = True
+            refuting[evidence.kb.hierarchy.ancestors[:, [classes.ids[right]]].nonzero()[0]] = True
     else:
         wrong = in_left & extensions.negated(in_right)
-        convicting = ~extensions.met_by(in_right)
+        refuting = ~extensions.met_by(in_right)
 
     def example(name: str, type_set: int) -> Counterexample:
-        culprit = _culprit(types, type_set, convicting)
+        culprit = _culprit(types, type_set, refuting)
         return Counterexample(name, classes.iris[culprit] if culprit else right)
 
     found = np.flatnonzero(extensions.mask(wrong))
@@ -60,24 +70,25 @@ def _individuals(evidence: Evidence, pair: Pair, limit: int) -> Iterator[Counter
         yield from (example(population.names[x], population.set_of[x]) for x in found[:limit])
 
 
-def _pairs(evidence: Evidence, pair: Pair) -> Iterator[Counterexample]:
+def _pairs(evidence: Evidence, pair: Axiom) -> Iterator[Counterexample]:
     population = evidence.population
-    left, right, mirrored = property_ids(evidence, pair)
+    (left, left_inverted), (right, right_inverted) = roles_of(evidence, pair)
+    mirrored = left_inverted != right_inverted
     table = population.mirrored if mirrored else population.pairs
     ends, set_of = population.pairs_of(left)
-    convicting = table.overlaps[[right]].toarray()[0] == 0
+    refuting = table.overlaps[[right]].toarray()[0] == 0
     if pair.kind.is_disjointness:
         wrong: Mask | Ids = np.flatnonzero(cells(population.relation(right, mirrored), *ends.T))
     else:
-        wrong = table.apart_from(~convicting)[set_of]
+        wrong = table.apart_from(~refuting)[set_of]
     for (subject, target), own in zip(ends[wrong], set_of[wrong], strict=True):
-        culprit = 0 if pair.kind.is_disjointness else _culprit(table, own, convicting)
-        iri = evidence.kb.properties.iris[culprit] if culprit else pair.right
+        culprit = 0 if pair.kind.is_disjointness else _culprit(table, own, refuting)
+        iri = evidence.kb.properties.iris[culprit] if culprit else pair.operands[1]
         yield Counterexample(population.names[subject], iri, population.names[target])
 
 
-def _culprit(extents: Extents, of_set: int, convicting: Mask) -> int:
-    """The commonest of a set's asserted terms that convict it, or 0."""
+def _culprit(extents: Extents, of_set: int, refuting: Mask) -> int:
+    """The commonest of a set's asserted terms that refute the axiom, or 0."""
     terms = row(extents.asserted, of_set)
-    terms = terms[convicting[terms]]
+    terms = terms[refuting[terms]]
     return int(terms[extents.sizes[terms].argmax()]) if len(terms) else 0

@@ -1,5 +1,6 @@
 """From support, confirmations and counterexamples to a possibilistic score."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 
@@ -36,6 +37,12 @@ class Counts:
         else:
             counts = either if kind.is_equivalence else left, both, refuting
         return cls(*counts, (left > 0) & (right > 0), np.full(len(left), kind.is_disjointness))
+
+    @classmethod
+    def of_violators(cls, found: Sequence[tuple[int, Ids]]) -> "Counts":
+        """From the number of subjects that each constraint applies to, and those that break it."""
+        support, against = np.array([(n, len(wrong)) for n, wrong in found], int).reshape(-1, 2).T
+        return cls(support, support - against, against, support > 0, np.zeros(len(found), bool))
 
     @classmethod
     def joined(cls, parts: list["Counts"]) -> "Counts":

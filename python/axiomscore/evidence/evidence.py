@@ -10,7 +10,7 @@ import numpy as np
 
 from axiomscore.arrays import Ids, Mask, Sparse, incidence, row
 from axiomscore.axioms.batch import BatchReader
-from axiomscore.axioms.kinds import CLASS_KINDS, Kind
+from axiomscore.axioms.kinds import Kind, Sort
 from axiomscore.axioms.names import Names
 from axiomscore.axioms.terms import Term
 from axiomscore.axioms.vocabulary import Vocabulary
@@ -19,7 +19,6 @@ from axiomscore.evidence.counts import Counts
 from axiomscore.evidence.extensions import Extensions, TypeSetExtensions
 from axiomscore.evidence.extents import Extents, cells
 from axiomscore.evidence.facts import Facts
-from axiomscore.evidence.names import DataNames
 from axiomscore.evidence.normal import normalise
 from axiomscore.evidence.population import Population
 from axiomscore.evidence.saved import write_facts
@@ -58,6 +57,9 @@ class Evidence:
         """Individuals per class of the ontology."""
         self.local = facts.links is not None or read_links is not None
         """False for an endpoint's counts, which come without relations and values."""
+
+    def __repr__(self) -> str:
+        return f"<Evidence: {self.individuals:,} typed individuals of {self.kb!r}>"
 
     @property
     def has_links(self) -> bool:
@@ -106,7 +108,7 @@ class Evidence:
     def reader(self, prefixes: Mapping[str, str] | None = None) -> BatchReader:
         key = frozenset((prefixes or {}).items())
         if key not in self._readers:
-            names = DataNames(
+            names = Names(
                 self.signature,
                 dict(key),
                 lambda: Vocabulary(self.population.names, self.kb.assertions.labels),
@@ -123,13 +125,17 @@ class Evidence:
         extensions = self.by_individual
         return extensions.mask(extensions.negated(extensions.members(normalise(expression))))
 
-    def counts(self, kind: Kind, left: Ids, right: Ids, *, union: bool = False) -> Counts:
-        """The counts of axioms between named terms, given as ids."""
-        left, right = np.asarray(left, dtype=np.int64), np.asarray(right, dtype=np.int64)
-        if kind in CLASS_KINDS:
-            return self.types.counts(kind, left, right, union=union)
-        if kind not in (Kind.DOMAIN, Kind.RANGE):
-            return self.population.pairs.counts(kind, left, right, union=union)
+    def extents(self, sort: Sort) -> Extents:
+        """The members of the classes, or the pairs of the properties."""
+        return self.types if sort is Sort.CLASS else self.population.pairs
+
+    def counts(self, kind: Kind, *ids: Ids, union: bool = False) -> Counts:
+        """The counts of axioms between named terms, given as an array of ids for each operand."""
+        if kind.is_constraint:
+            return Counts.of_violators([self.population.violators(kind, p) for p in ids[0]])
+        left, right = (np.asarray(column, dtype=np.int64) for column in ids)
+        if kind.compares:
+            return self.extents(kind.sorts[0]).counts(kind, left, right, union=union)
         usage = self.population.usage(kind)
         properties, place = np.unique(left, return_inverse=True)
         typed = usage[properties] @ self.types.closed

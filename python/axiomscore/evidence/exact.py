@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from axiomscore.axioms.kinds import CLASS_KINDS, Kind
+from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Sort
 from axiomscore.axioms.terms import THING, Axiom, Expression, Op, Term
 from axiomscore.evidence.counts import Counts
 from axiomscore.evidence.evidence import Evidence
@@ -15,39 +14,28 @@ from axiomscore.evidence.extensions import TypeSetExtensions, follows_from_types
 from axiomscore.evidence.normal import normalise
 
 
-class Pair(NamedTuple):
-    """Two operands of an axiom."""
-
-    kind: Kind
-    left: Term
-    right: Term
-
-    def between_classes(self) -> tuple[Kind, Term, Term]:
-        """A class axiom, domain or range as a class axiom between normalised expressions."""
-        kind, left, right = self
-        if kind not in CLASS_KINDS:
-            predicate = Expression(Op.INVERSE, (left,)) if kind is Kind.RANGE else left
-            kind, left = Kind.SUBCLASS, Expression(Op.SOME, (predicate, THING))
-        return kind, normalise(left), normalise(right)
-
-    @property
-    def is_between_properties(self) -> bool:
-        return self.kind not in (*CLASS_KINDS, Kind.DOMAIN, Kind.RANGE)
+def between_classes(axiom: Axiom) -> tuple[Kind, Term, Term]:
+    """A class axiom, domain or range as a class axiom between normalised expressions."""
+    kind, (left, right) = axiom
+    if kind not in CLASS_KINDS:
+        predicate = Expression(Op.INVERSE, (left,)) if kind.counted == "objects" else left
+        kind, left = Kind.SUBCLASS, Expression(Op.SOME, (predicate, THING))
+    return kind, normalise(left), normalise(right)
 
 
 def count_axioms(evidence: Evidence, axioms: Sequence[Axiom], *, union: bool = False) -> Counts:
-    """The counts of each axiom; those of its worst pair if it has more than two operands."""
-    return worst_pairs(evidence, axioms, union=union)[1]
+    """The counts of each axiom; those of its worst pair if it lists more than two operands."""
+    return worst_parts(evidence, axioms, union=union)[1]
 
 
-def worst_pairs(
+def worst_parts(
     evidence: Evidence, axioms: Sequence[Axiom], *, union: bool = False
-) -> tuple[list[Pair], Counts]:
-    pairs = [Pair(kind, a, b) for kind, operands in axioms for a, b in combinations(operands, 2)]
-    counts = count_pairs(evidence, pairs, union=union)
+) -> tuple[list[Axiom], Counts]:
+    pairs = [part for axiom in axioms for part in axiom.parts()]
+    counts = _count_parts(evidence, pairs, union)
     if len(pairs) == len(axioms):
         return pairs, counts
-    sizes = np.array([len(axiom.operands) * (len(axiom.operands) - 1) // 2 for axiom in axioms])
+    sizes = np.array([len(axiom.parts()) for axiom in axioms])
     # A counterexample stands whatever is missing, but no pair can vouch for an empty operand.
     standing = np.select([~counts.evident, counts.counterexamples > 0], [1, 0], 2)
     axiom = np.repeat(np.arange(len(axioms)), sizes)
@@ -57,26 +45,23 @@ def worst_pairs(
     return [pairs[index] for index in worst.tolist()], counts[worst]
 
 
-def count_pairs(evidence: Evidence, pairs: Sequence[Pair], *, union: bool = False) -> Counts:
+def _count_parts(evidence: Evidence, axioms: Sequence[Axiom], union: bool) -> Counts:
     by_kind = defaultdict(list)
-    for index, pair in enumerate(pairs):
-        by_kind[pair.kind].append(index)
-    parts, order = [evidence.counts(Kind.DISJOINT, *np.zeros((2, 0), dtype=np.int64))], []
+    for index, axiom in enumerate(axioms):
+        by_kind[axiom.kind].append(index)
+    parts, order = [Counts.of_violators([])], []
     for kind, indices in by_kind.items():
-        left_ids: Any
-        right_ids: Any
-        left_ids, right_ids = (evidence.signature.of(sort).ids for sort in kind.sorts)
-        rows = np.array(indices)
-        left = np.array([left_ids.get(pairs[index].left, -1) for index in indices])
-        right = np.array([right_ids.get(pairs[index].right, -1) for index in indices])
-        named = (left >= 0) & (right >= 0)
+        columns = zip(*(axioms[index].operands for index in indices), strict=True)
+        known: list[Any] = [evidence.signature.of(sort).ids for sort in kind.sorts]
+        ids = np.array([[k.get(x, -1) for x in xs] for k, xs in zip(known, columns, strict=True)])
+        rows, named = np.array(indices), (ids >= 0).all(axis=0)
         if named.any():
-            parts.append(evidence.counts(kind, left[named], right[named], union=union))
-        if others := [pairs[index] for index in rows[~named].tolist()]:
-            count = _count_inverses if others[0].is_between_properties else _count_expressions
+            parts.append(evidence.counts(kind, *ids[:, named], union=union))
+        if others := [axioms[index] for index in rows[~named].tolist()]:
+            count = _count_expressions if Sort.CLASS in kind.sorts else _count_inverses
             parts.append(count(evidence, others, union))
         order += [*rows[named].tolist(), *rows[~named].tolist()]
-    return Counts.joined(parts)[np.argsort(order)]
+    return Counts.joined(parts)[np.argsort(np.array(order, dtype=int))]
 
 
 def extensions_for(evidence: Evidence, left: Term, right: Term) -> TypeSetExtensions:
@@ -86,11 +71,11 @@ def extensions_for(evidence: Evidence, left: Term, right: Term) -> TypeSetExtens
     return evidence.by_individual
 
 
-def _count_expressions(evidence: Evidence, pairs: list[Pair], union: bool) -> Counts:
+def _count_expressions(evidence: Evidence, pairs: list[Axiom], union: bool) -> Counts:
     """For pairs of one kind."""
-    kind, figures = pairs[0].between_classes()[0], list[int]()
+    kind, figures = between_classes(pairs[0])[0], list[int]()
     forward, backward = not kind.is_disjointness, kind.is_equivalence
-    for _, left, right in map(Pair.between_classes, pairs):
+    for _, left, right in map(between_classes, pairs):
         extensions = extensions_for(evidence, left, right)
         in_left, in_right = extensions.members(left), extensions.members(right)
         refuting = in_left & extensions.negated(in_right) if forward else 0
@@ -100,15 +85,18 @@ def _count_expressions(evidence: Evidence, pairs: list[Pair], union: bool) -> Co
     return Counts.of(kind, *np.array(figures).reshape(-1, 4).T, union=union)
 
 
-def property_ids(evidence: Evidence, pair: Pair) -> tuple[int, int, bool]:
-    """The two properties, and whether exactly one of them is inverted."""
-    (left, left_inverse), (right, right_inverse) = (role(normalise(side)) for side in pair[1:])
-    left_id, right_id = (id_in(evidence.kb.properties, p, "object property") for p in (left, right))
-    return left_id, right_id, left_inverse != right_inverse
+def roles_of(evidence: Evidence, axiom: Axiom) -> list[tuple[int, bool]]:
+    """The property of each operand, and whether it is inverted."""
+    roles = map(role, map(normalise, axiom.operands))
+    return [(id_in(evidence.kb.properties, iri, "object property"), way) for iri, way in roles]
 
 
-def _count_inverses(evidence: Evidence, pairs: list[Pair], union: bool) -> Counts:
-    left, right, mirrored = np.array([property_ids(evidence, pair) for pair in pairs]).T
-    tables = evidence.population.pairs, evidence.population.mirrored
-    both_ways = Counts.joined([t.counts(pairs[0].kind, left, right, union=union) for t in tables])
-    return both_ways[np.arange(len(pairs)) + mirrored * len(pairs)]
+def _count_inverses(evidence: Evidence, axioms: list[Axiom], union: bool) -> Counts:
+    kind, population = axioms[0].kind, evidence.population
+    roles = [roles_of(evidence, axiom) for axiom in axioms]
+    if kind.is_constraint:
+        return Counts.of_violators([population.violators(kind, *only) for (only,) in roles])
+    (left, right), inverted = np.array(roles).T
+    tables = population.pairs, population.mirrored
+    both_ways = Counts.joined([table.counts(kind, left, right, union=union) for table in tables])
+    return both_ways[np.arange(len(axioms)) + (inverted[0] != inverted[1]) * len(axioms)]

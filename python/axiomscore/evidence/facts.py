@@ -1,7 +1,7 @@
 """What is asserted about individuals, as arrays, before any closure."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
@@ -26,6 +26,8 @@ class Links:
     values: Ids
     """(individual, data property, literal) rows."""
     literals: Sequence[Literal]
+    same: Sequence[Sequence[str]] = ()
+    """The pairs of names that `owl:sameAs` links."""
 
 
 @dataclass(frozen=True)
@@ -56,9 +58,8 @@ class Facts:
             place[order] = np.arange(len(order))
             relations, values = links.relations.copy(), links.values.copy()
             relations[:, ::2], values[:, 0] = place[relations[:, ::2]], place[values[:, 0]]
-            links = Links(
-                relations[(relations >= 0).all(axis=1)], values[values[:, 0] >= 0], links.literals
-            )
+            relations, values = relations[(relations >= 0).all(axis=1)], values[values[:, 0] >= 0]
+            links = replace(links, relations=relations, values=values)
         names = np.array(self.names, dtype=object)[order].tolist()
         return Facts(names, self.types, self.sets, self.set_of[order], self.unnamed, links)
 

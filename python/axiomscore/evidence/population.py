@@ -5,13 +5,14 @@ from copy import copy
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
 from axiomscore.arrays import Ids, Sparse, incidence, row
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.terms import Literal
+from axiomscore.evidence import constraints
 from axiomscore.evidence.extents import Extents, distinct_rows
 from axiomscore.evidence.facts import Facts, Links
-from axiomscore.ontology.hierarchy import Hierarchy
 from axiomscore.ontology.ontology import Ontology
 
 
@@ -45,7 +46,7 @@ class Population:
         count = len(self._kb.properties)
         subject, asserted, target = self._links.relations.astype(np.int64).T
         # A triple also states its inverse, so each is followed in both directions.
-        implied = self._directed_ancestors[np.append(asserted, asserted + count)].tocoo()
+        implied = self._kb.roles.ancestors[np.append(asserted, asserted + count)].tocoo()
         keys = np.append(subject * len(self) + target, target * len(self) + subject)
         named = (implied.col > 0) & (implied.col < count)
         keys, pair = np.unique(keys[implied.row[named]], return_inverse=True)
@@ -56,15 +57,6 @@ class Population:
         weights = np.bincount(set_of[1:], minlength=1)
         extents = Extents(sets, weights, self._kb.property_logic.hierarchy.ancestors)
         return np.column_stack(np.divmod(keys, max(len(self), 1))), set_of[1:], extents
-
-    @property
-    def _directed_ancestors(self) -> Sparse:
-        """Over the properties and then their inverses: those that each implies."""
-        count, edges = len(self._kb.properties), self._kb.property_logic.hierarchy.edges
-        inverses = np.concatenate([self._kb.inverses, self._kb.inverses[:, ::-1]])
-        inverses[:, 1] += count
-        edges = np.concatenate([edges, edges + count, inverses, inverses[:, ::-1]])
-        return Hierarchy(2 * count, edges).ancestors
 
     @property
     def pairs(self) -> Extents:
@@ -106,6 +98,23 @@ class Population:
             self._relations[property_id, inverse] = incidence(*ends, (len(self), len(self)))
         return self._relations[property_id, inverse]
 
+    def violators(self, kind: Kind, property_id: int, inverse: bool = False) -> tuple[int, Ids]:
+        """How many subjects a property has, and those that break a constraint on it."""
+        relation = self.relation(property_id, inverse)
+        if self._links.same:
+            relation = (self._canonical.T @ relation @ self._canonical).tocsr()
+        subjects = int(np.count_nonzero(np.diff(relation.indptr)))
+        return subjects, getattr(constraints, kind.counted)(relation)
+
+    @cached_property
+    def _canonical(self) -> Sparse:
+        """Individual × individual: the first of the names that `owl:sameAs` makes one."""
+        ids, size = dict(self.ids), len(self)
+        ends = np.array([[ids.setdefault(x, len(ids)) for x in pair] for pair in self._links.same])
+        group = connected_components(incidence(ends[:, 0], ends[:, 1], (len(ids), len(ids))))[1]
+        first = np.unique(group, return_index=True)[1]
+        return incidence(np.arange(size), first[group[:size]], (size, size))
+
     @cached_property
     def subjects(self) -> Sparse:
         """Property × individual, boolean."""
@@ -122,13 +131,13 @@ class Population:
 
     def usage(self, kind: Kind) -> Sparse:
         """Property × type set: how many subjects (for a domain) or objects (a range) it has."""
-        return self._usage[kind]
+        return self._usage[kind.counted]
 
     @cached_property
-    def _usage(self) -> dict[Kind, Sparse]:
+    def _usage(self) -> dict[str, Sparse]:
         shape = len(self), len(self.facts.unnamed)
         sets = incidence(np.arange(len(self)), self.set_of, shape).astype(np.int64)
-        return {Kind.DOMAIN: self.subjects @ sets, Kind.RANGE: self.objects @ sets}
+        return {"subjects": self.subjects @ sets, "objects": self.objects @ sets}
 
     @cached_property
     def valued(self) -> list[str]:

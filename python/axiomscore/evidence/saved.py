@@ -21,14 +21,14 @@ from axiomscore.files.outputs import Content, atomic_write
 from axiomscore.ontology.ontology import Assertions, Ontology
 
 _FORMAT = "axiomscore-evidence"
-_VERSION = 1
+_VERSION = 2
 
 
 def write_facts(path: PathLike, kb: Ontology, facts: Facts) -> None:
     header = {"version": _VERSION, **_digests(kb), "types": facts.types, "names": facts.names}
     arrays = {"sets": np.column_stack(facts.sets.nonzero()), "set_of": facts.set_of}
     if facts.links is not None:
-        header["literals"] = facts.links.literals
+        header |= {"literals": facts.links.literals, "same": facts.links.same}
         arrays |= {"relations": facts.links.relations, "values": facts.links.values}
     with (
         atomic_write(path, Content.EVIDENCE) as stream,
@@ -51,7 +51,7 @@ def read_facts(path: PathLike, kb: Ontology) -> Facts:
             if header["version"] != _VERSION:
                 raise AxiomScoreError("saved by another version of axiomscore; save it again", path)
             digests = _digests(kb)
-            if not kb.files and kb.assertions == Assertions():
+            if not kb.origin.files and kb.assertions == Assertions():
                 # A model's copy of the ontology has no individuals to compare.
                 del digests["individuals"]
             for what, digest in digests.items():
@@ -87,6 +87,7 @@ def _facts(archive: zipfile.ZipFile, header: dict[str, Any], kb: Ontology) -> Fa
             table("relations", len(names), len(kb.properties), len(names)),
             table("values", len(names), len(kb.signature.data_properties), len(literals)),
             literals,
+            header["same"],
         )
     return Facts(names, types, sets, set_of, unnamed, links)
 
@@ -96,7 +97,7 @@ def _digests(kb: Ontology) -> dict[str, str]:
     said = kb.assertions
     parts = {
         "properties": [list(kb.properties.iris), list(kb.signature.data_properties.iris)],
-        "individuals": [said.types, said.relations, said.values],
+        "individuals": [said.types, said.relations, said.values, said.same],
     }
     return {
         what: hashlib.sha256(json.dumps(part).encode()).hexdigest() for what, part in parts.items()

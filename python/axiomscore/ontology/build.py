@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from itertools import chain
-from pathlib import Path
 
 import numpy as np
 
@@ -15,19 +13,13 @@ from axiomscore.axioms.vocabulary import Signature, Vocabulary
 from axiomscore.ontology.annotations import Annotations
 from axiomscore.ontology.entities import Entities, find_entities
 from axiomscore.ontology.implied import NamedAxioms
-from axiomscore.ontology.ontology import Assertions, Ontology
+from axiomscore.ontology.ontology import Assertions, Ontology, Origin
 from axiomscore.ontology.stated import literal_of, stated_axioms, stated_expression_types
-from axiomscore.ontology.statements import Pair, Statements, is_blank
+from axiomscore.ontology.statements import Statements, is_blank
 from axiomscore.ontology.unused import count_unused
 
 
-def build_ontology(
-    graph: Statements,
-    prefixes: Mapping[str, str],
-    iri: str | None,
-    files: Sequence[Path],
-    missing_imports: Sequence[str],
-) -> Ontology:
+def build_ontology(graph: Statements, prefixes: Mapping[str, str], origin: Origin) -> Ontology:
     graph.assert_annotated()
     entities, annotations, axioms = find_entities(graph), Annotations(graph), NamedAxioms(graph)
     signature = Signature(
@@ -36,33 +28,25 @@ def build_ontology(
         annotations.vocabulary(sorted(entities.data_properties)),
         prefixes,
     )
-    asserted = {}
-    for kind in Kind:
-        left, right = kind.sorts
-        pairs = axioms.pairs[kind]
-        if left is right and not kind.is_disjointness:
-            pairs = [pair for pair in pairs if pair[0] != pair[1]]
-        asserted[kind] = _ids(pairs, signature.of(left), signature.of(right), kind.symmetric)
     inverses = [(name, name) for name in graph.typed(OWL + "SymmetricProperty")]
     inverses += graph.pairs(OWL + "inverseOf")
+    chained = {name for name, _ in graph.pairs(OWL + "propertyChainAxiom")}
     return Ontology(
         signature,
-        asserted,
-        _ids(inverses, signature.properties, signature.properties, symmetric=True),
+        {kind: _ids(signature, kind, axioms.found[kind]) for kind in Kind},
+        _ids(signature, Kind.DISJOINT_PROPERTIES, inverses),
         _members(axioms.defined, signature.classes),
         _assertions(graph, entities, axioms, annotations),
-        iri,
-        files,
+        origin,
         count_unused(graph, signature),
-        _members(graph.typed(OWL + "FunctionalProperty"), signature.properties),
         _members(graph.typed(OWL + "InverseFunctionalProperty"), signature.properties),
+        _members(graph.typed(OWL + "TransitiveProperty") | chained, signature.properties),
         sorted(
             (name, signature.classes.ids[domain])
-            for name, domain in axioms.pairs[Kind.DOMAIN]
+            for name, domain in axioms.found[Kind.DOMAIN]
             if name in entities.data_properties and domain in entities.classes
         ),
         partial(stated_axioms, graph.schema(), entities, atomic=False),
-        missing_imports,
     )
 
 
@@ -70,13 +54,21 @@ def _members(iris: Iterable[str], terms: Vocabulary) -> frozenset[int]:
     return frozenset(terms.ids[iri] for iri in iris if iri in terms.ids)
 
 
-def _ids(pairs: Iterable[Pair], left: Vocabulary, right: Vocabulary, symmetric: bool) -> Ids:
-    lefts, rights = left.ids, right.ids
-    rows = ((lefts[a], rights[b]) for a, b in pairs if a in lefts and b in rights)
-    table = np.fromiter(chain.from_iterable(rows), dtype=np.int64).reshape(-1, 2)
-    if symmetric:
-        table.sort(axis=1)
-    return np.column_stack(np.divmod(np.unique(table @ [len(right), 1]), len(right)))
+def _ids(signature: Signature, kind: Kind, found: Sequence[tuple[str, ...]]) -> Ids:
+    """The distinct axioms between the ontology's terms, sorted, without the trivial ones."""
+    vocabularies = [signature.of(sort) for sort in kind.sorts]
+    columns = [
+        [terms.ids.get(row[at], -1) for row in found] for at, terms in enumerate(vocabularies)
+    ]
+    table = np.array(columns, dtype=np.int64)
+    table = table[:, (table >= 0).all(axis=0)]
+    if kind.compares and not kind.is_disjointness:
+        table = table[:, table[0] != table[1]]
+    if kind.symmetric:
+        table.sort(axis=0)
+    shape = tuple(map(len, vocabularies))
+    keys = np.unique(np.ravel_multi_index(tuple(table), shape))
+    return np.column_stack(np.unravel_index(keys, shape))
 
 
 def _assertions(

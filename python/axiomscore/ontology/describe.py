@@ -13,14 +13,15 @@ def describe(kb: Ontology) -> dict[str, Any]:
     individuals = {row[0] for rows in (facts.types, facts.relations, facts.values) for row in rows}
     individuals.update(row[-1] for row in facts.relations)
     return {
-        "ontology": kb.iri,
-        "files": [str(path) for path in kb.files],
-        "missing_imports": list(kb.missing_imports),
+        "ontology": kb.origin.iri,
+        "files": [str(path) for path in kb.origin.files],
+        "missing_imports": list(kb.origin.missing_imports),
         "fingerprint": kb.fingerprint,
+        "label_fingerprint": kb.label_fingerprint,
         "classes": len(kb.classes) - 1,
         "labelled_classes": len(kb.classes.labels.keys() - {THING}),
         "defined_classes": len(kb.defined - {0}),
-        "deprecated_classes": len(kb.classes.deprecated),
+        "deprecated_classes": len(kb.classes.obsolete),
         "depth": kb.hierarchy.height,
         "object_properties": len(kb.properties) - 1,
         "data_properties": len(kb.signature.data_properties),
@@ -28,6 +29,6 @@ def describe(kb: Ontology) -> dict[str, Any]:
         "class_assertions": sum(name != THING for _, name in facts.types),
         "relations": len(facts.relations),
         "data_values": len(facts.values),
-        "axioms": {str(kind): len(kb.pairs(kind)) for kind in Kind},
+        "axioms": {str(kind): len(kb.axioms(kind)) for kind in Kind},
         "not_used": dict(kb.unused),
     }

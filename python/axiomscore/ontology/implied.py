@@ -1,23 +1,25 @@
 """The axioms between named terms that an ontology states, or that its expressions imply."""
 
 from collections import defaultdict
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 
-from axiomscore.axioms.kinds import Kind
+from axiomscore.axioms.kinds import Kind, Sort
 from axiomscore.axioms.namespaces import OWL, RDFS
 from axiomscore.axioms.terms import NOTHING, THING
 from axiomscore.errors import AxiomScoreError
-from axiomscore.ontology.statements import Pair, Statements, is_blank
+from axiomscore.ontology.statements import Statements, is_blank
 
 MAX_IMPLIED_PAIRS = 5_000_000
 _CONSTRUCTORS = ("intersectionOf", "unionOf", "complementOf", "oneOf", "onProperty")
 
 
 class NamedAxioms:
-    """Pairs of IRIs by kind. The caller drops those whose ends are not of the right sort."""
+    """The operands' IRIs by type. The caller drops those that are not of the right sort."""
 
     def __init__(self, graph: Statements) -> None:
-        self.pairs: dict[Kind, list[Pair]] = {kind: [] for kind in Kind}
+        self.found: dict[Kind, list[tuple[str, ...]]] = {
+            kind: [] if kind.sorts[-1] is Sort.CLASS else graph.stating(kind) for kind in Kind
+        }
         self.defined: set[str] = set()
         self._graph = graph
         self._budget = MAX_IMPLIED_PAIRS
@@ -46,7 +48,7 @@ class NamedAxioms:
                 self._subsume(left, right)
                 self._subsume(right, left)
             else:
-                self.pairs[Kind.EQUIVALENT].append((left, right))
+                self.found[Kind.EQUIVALENT].append((left, right))
         for group in [
             *graph.pairs(OWL + "disjointWith"),
             *graph.groups(OWL + "AllDisjointClasses"),
@@ -84,7 +86,7 @@ class NamedAxioms:
             elif is_blank(child):
                 self.defined.add(parent)
             else:
-                self.pairs[Kind.SUBCLASS].append((child, parent))
+                self.found[Kind.SUBCLASS].append((child, parent))
         if is_blank(left) and not is_blank(right):
             self.defined.add(right)
 
@@ -92,7 +94,7 @@ class NamedAxioms:
         sides = [self._below(operand) for operand in operands]
         self._spend((sum(map(len, sides)) ** 2 - sum(len(side) ** 2 for side in sides)) // 2 - 1)
         for left, right in combinations(sides, 2):
-            self.pairs[kind] += product(left, right)
+            self.found[kind] += product(left, right)
 
     def _spend(self, pairs: int) -> None:
         self._budget -= pairs
@@ -102,19 +104,13 @@ class NamedAxioms:
 
     def _read_properties(self) -> None:
         graph = self._graph
-        self.pairs[Kind.SUBPROPERTY].extend(graph.pairs(RDFS + "subPropertyOf"))
-        self.pairs[Kind.EQUIVALENT_PROPERTIES].extend(graph.pairs(OWL + "equivalentProperty"))
-        self.pairs[Kind.DISJOINT_PROPERTIES].extend(graph.pairs(OWL + "propertyDisjointWith"))
         for group in graph.groups(OWL + "AllDisjointProperties"):
             self._separate(*group, kind=Kind.DISJOINT_PROPERTIES)
         inverses = graph.objects(OWL + "inverseOf")
-        for end, kind, opposite in (
-            ("domain", Kind.DOMAIN, Kind.RANGE),
-            ("range", Kind.RANGE, Kind.DOMAIN),
-        ):
-            for name, filler in graph.pairs(RDFS + end):
+        for kind, opposite in permutations((Kind.DOMAIN, Kind.RANGE)):
+            for name, filler in graph.pairs(kind.rdf):
                 inverted = is_blank(name) and name in inverses
-                self.pairs[opposite if inverted else kind].extend(
+                self.found[opposite if inverted else kind].extend(
                     (inverses[name] if inverted else name, named) for named in self.above(filler)
                 )
 

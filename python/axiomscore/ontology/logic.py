@@ -3,26 +3,21 @@
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from axiomscore.arrays import Ids, Mask, Sparse, incidence
-from axiomscore.axioms.kinds import Kind
-from axiomscore.ontology.entailment import Entailment, Status
+from axiomscore.ontology.entailment import Entailment, Relation
 from axiomscore.ontology.hierarchy import Hierarchy
 
-__all__ = ["Logic", "Status"]
 
-
-class Logic:
+class Logic(Entailment):
     """`Entailment` over a hierarchy, and the disjointness as matrices."""
 
     def __init__(self, hierarchy: Hierarchy, disjoint_pairs: Ids) -> None:
-        self.hierarchy = hierarchy
-        self.disjoint_pairs = np.asarray(disjoint_pairs, dtype=np.int64).reshape(-1, 2)
+        self.hierarchy, self.node, self.disjoint_pairs = hierarchy, hierarchy.node, disjoint_pairs
 
     @cached_property
-    def entailment(self) -> Entailment:
-        return Entailment(self.hierarchy.node, self.hierarchy.above, self.disjoint_pairs)
+    def above(self) -> Relation:  # type: ignore[override]
+        return self.hierarchy.above
 
     @cached_property
     def declared(self) -> Sparse:
@@ -41,12 +36,3 @@ class Logic:
         """Per term: it lies under two disjoint terms."""
         terms = np.arange(self.hierarchy.size)
         return self.disjoint(terms, terms)
-
-    def disjoint(self, left: Ids, right: Ids) -> Mask:
-        return self.entailment.disjoint(left, right)
-
-    def share_descendant(self, left: Ids, right: Ids) -> Mask:
-        return self.entailment.share_descendant(left, right)
-
-    def status(self, kind: Kind, left: Ids, right: Ids) -> NDArray[np.int8]:
-        return self.entailment.status(kind, left, right)

@@ -1,6 +1,7 @@
 """All that is read from an ontology and its imports."""
 
 import hashlib
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,7 +20,25 @@ if TYPE_CHECKING:
     from axiomscore.ontology.logic import Logic
 
 
-@dataclass(frozen=True)
+# Fixed, so that a new axiom type changes no fingerprint.
+_FINGERPRINTED = tuple(Kind)[:8]
+
+
+@dataclass(frozen=True, repr=False)
+class Origin:
+    """Where an ontology was read from."""
+
+    iri: str | None = None
+    files: Sequence[Path] = ()
+    """The main file, then its imports; empty for a graph."""
+    missing_imports: Sequence[str] = ()
+    own: frozenset[str] = frozenset()
+    """The terms and individuals that the main file declares or describes."""
+    imported: frozenset[str] = frozenset()
+    """Those that only the imports describe."""
+
+
+@dataclass(frozen=True, repr=False)
 class Assertions:
     """What the ontology's own files say about individuals, by IRI (`_:id` for a blank node)."""
 
@@ -35,13 +54,13 @@ class Assertions:
     """(individual, class expression). They count only in safety checks and audits."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Ontology:
     """An ontology as ids. Terms are sorted by IRI after the top, so ids do not depend on syntax."""
 
     signature: Signature
     asserted: Mapping[Kind, Ids] = field(default_factory=dict)
-    """Axioms between named terms, as sorted (left, right) rows; left < right if symmetric.
+    """Axioms between named terms, as sorted rows of ids; ascending if symmetric.
 
     Includes the named parents that a definition implies.
     """
@@ -50,17 +69,19 @@ class Ontology:
     defined: frozenset[int] = frozenset()
     """Classes with a sufficient condition: a reasoner may find more members and subclasses."""
     assertions: Assertions = field(default_factory=Assertions)
-    iri: str | None = None
-    files: Sequence[Path] = ()
-    """The ontology's file, then its imports; empty for a graph."""
+    origin: Origin = field(default_factory=Origin)
     unused: Mapping[str, int] = field(default_factory=dict)
     """How many statements of each sort were read but play no part."""
-    functional: frozenset[int] = frozenset()
     inverse_functional: frozenset[int] = frozenset()
+    composite: frozenset[int] = frozenset()
+    """Properties that are transitive, or implied by a chain."""
     data_domains: Sequence[tuple[str, int]] = ()
     """(data property, class id)"""
-    read_complex_axioms: Callable[[], Sequence[Axiom]] = field(default=tuple, repr=False)
-    missing_imports: Sequence[str] = ()
+    read_complex_axioms: Callable[[], Sequence[Axiom]] = tuple
+
+    def __repr__(self) -> str:
+        sizes = f"{len(self.classes) - 1:,} classes, {len(self.properties) - 1:,} object properties"
+        return f"<Ontology {self.origin.iri or 'without an IRI'}: {sizes}>"
 
     def __deepcopy__(self, memo: object) -> "Ontology":
         return self  # immutable, and scikit-learn's `clone` would copy it for every fold
@@ -78,8 +99,8 @@ class Ontology:
     def properties(self) -> Vocabulary:
         return self.signature.properties
 
-    def pairs(self, kind: Kind) -> Ids:
-        return self.asserted.get(kind, no_pairs())
+    def axioms(self, kind: Kind) -> Ids:
+        return self.asserted.get(kind, np.empty((0, len(kind.sorts)), dtype=np.int64))
 
     @cached_property
     def logic(self) -> "Logic":
@@ -100,15 +121,29 @@ class Ontology:
     def fingerprint(self) -> str:
         """Changes with the terms and the axioms between them, not with syntax or annotations."""
         digest = hashlib.sha256("\n".join([*self.classes.iris, *self.properties.iris]).encode())
-        for kind in Kind:
-            digest.update(kind.encode() + self.pairs(kind).astype("<i8").tobytes())
+        for kind in _FINGERPRINTED:
+            digest.update(kind.encode() + self.axioms(kind).astype("<i8").tobytes())
         return digest.hexdigest()
+
+    @cached_property
+    def label_fingerprint(self) -> str:
+        labels = [sorted(terms.labels.items()) for terms in (self.classes, self.properties)]
+        return hashlib.sha256(json.dumps(labels).encode()).hexdigest()
+
+    @cached_property
+    def roles(self) -> "Hierarchy":
+        """The object properties followed by their inverses, each under those that it implies."""
+        from axiomscore.ontology.hierarchy import Hierarchy
+
+        count, edges = len(self.properties), self.property_logic.hierarchy.edges
+        inverses = np.concatenate([self.inverses, self.inverses[:, ::-1]]) + np.array([0, count])
+        return Hierarchy(2 * count, np.vstack([edges, edges + count, inverses, inverses[:, ::-1]]))
 
     def _logic(self, below: Kind, same: Kind, disjoint: Kind) -> "Logic":
         # These bring in SciPy, which takes longer to import than most ontologies take to read.
         from axiomscore.ontology.hierarchy import Hierarchy
         from axiomscore.ontology.logic import Logic
 
-        edges = np.concatenate([self.pairs(below), self.pairs(same), self.pairs(same)[:, ::-1]])
+        edges = np.concatenate([self.axioms(below), self.axioms(same), self.axioms(same)[:, ::-1]])
         size = len(self.signature.of(below.sorts[0]))
-        return Logic(Hierarchy(size, edges), self.pairs(disjoint))
+        return Logic(Hierarchy(size, edges), self.axioms(disjoint))

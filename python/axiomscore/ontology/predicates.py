@@ -1,19 +1,8 @@
-"""The RDF predicates that stand for OWL's axioms and constructors."""
+"""The RDF predicates that stand for OWL's constructors."""
 
-from axiomscore.axioms.kinds import Kind
-from axiomscore.axioms.namespaces import OWL, RDFS
+from axiomscore.axioms.namespaces import OWL
 from axiomscore.axioms.terms import Op
 
-AXIOMS = {
-    Kind.SUBCLASS: RDFS + "subClassOf",
-    Kind.DISJOINT: OWL + "disjointWith",
-    Kind.EQUIVALENT: OWL + "equivalentClass",
-    Kind.SUBPROPERTY: RDFS + "subPropertyOf",
-    Kind.DISJOINT_PROPERTIES: OWL + "propertyDisjointWith",
-    Kind.EQUIVALENT_PROPERTIES: OWL + "equivalentProperty",
-    Kind.DOMAIN: RDFS + "domain",
-    Kind.RANGE: RDFS + "range",
-}
 LISTS = {Op.AND: OWL + "intersectionOf", Op.OR: OWL + "unionOf", Op.ONE_OF: OWL + "oneOf"}
 FILLERS = {
     Op.SOME: OWL + "someValuesFrom",

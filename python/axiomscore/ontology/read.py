@@ -5,6 +5,7 @@ import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import filterfalse
 from pathlib import Path
 from typing import TypeAlias
 
@@ -12,9 +13,10 @@ from axiomscore.axioms.namespaces import OWL, RDF, RDFS, SWRL, XSD
 from axiomscore.errors import AxiomScoreError
 from axiomscore.files.inputs import open_input
 from axiomscore.ontology.build import build_ontology
+from axiomscore.ontology.implied import NamedAxioms
 from axiomscore.ontology.imports import CATALOG, LocalFiles, bare, download
-from axiomscore.ontology.ontology import Ontology
-from axiomscore.ontology.statements import Statements
+from axiomscore.ontology.ontology import Ontology, Origin
+from axiomscore.ontology.statements import Statements, is_blank
 from axiomscore.ontology.triples import TripleSource, parse_triples, read_triples
 
 log = logging.getLogger(__name__)
@@ -47,12 +49,25 @@ def _read(source: TripleSource, fetch: bool, ignore_missing: bool) -> Ontology:
     graph.add(read_triples(source, prefixes))
     if not graph.links:
         raise AxiomScoreError("it holds no ontology", path or "the graph")
+    described, declared = graph.subjects()
+    if graph.pairs(OWL + "imports"):
+        # An axiom such as AllDisjointClasses describes terms that are no triple's subject.
+        (alone := Statements()).merge(graph)
+        for kind, rows in NamedAxioms(alone).found.items():
+            described.update(iri for row in rows for iri in row[: 1 + kind.symmetric])
     closure = _Closure(graph, prefixes, path)
     closure.follow_imports(fetch, ignore_missing)
+    imported = closure.subjects - described
+    own = (described | declared) - imported
+    origin = Origin(closure.iri, closure.files, closure.missing, _named(own), _named(imported))
     try:
-        return build_ontology(graph, prefixes, closure.iri, closure.files, closure.missing)
+        return build_ontology(graph, prefixes, origin)
     except AxiomScoreError as error:
         raise error.at(path) from None
+
+
+def _named(nodes: set[str]) -> frozenset[str]:
+    return frozenset(filterfalse(is_blank, nodes))
 
 
 @contextmanager
@@ -73,6 +88,7 @@ class _Closure:
     def __init__(self, graph: Statements, prefixes: dict[str, str], path: Path | None) -> None:
         self.files = [path] if path else []
         self.missing: list[str] = []
+        self.subjects: set[str] = set()
         self._graph = graph
         self._prefixes = prefixes
         self._loaded = [file.resolve() for file in self.files]
@@ -127,6 +143,7 @@ class _Closure:
             part.add(parse_triples(source, prefixes, url))
         self._prefixes.update({**prefixes, **self._prefixes})
         self._note(part, None if url else path)
+        self.subjects |= part.subjects()[1]
         self._graph.merge(part)
 
     def _note(self, part: Statements, path: Path | None) -> str | None:

@@ -22,7 +22,7 @@ from axiomscore.axioms.terms import (
 )
 from axiomscore.axioms.tokens import MAX_NESTING
 from axiomscore.ontology.entities import Entities
-from axiomscore.ontology.predicates import AXIOMS, CARDINALITIES, FILLERS, LISTS
+from axiomscore.ontology.predicates import CARDINALITIES, FILLERS, LISTS
 from axiomscore.ontology.statements import Statements, is_blank
 
 _MAX_PARTS = 100_000
@@ -51,7 +51,7 @@ def stated_axioms(graph: Statements, entities: Entities, atomic: bool = True) ->
             operands = tuple(expressions.operand(n, kind.sorts[i > 0]) for i, n in enumerate(nodes))
         except _Malformed:
             continue
-        if len(operands) > 1:
+        if len(operands) >= len(kind.sorts):
             key = frozenset(operands) if kind.symmetric else operands
             found.setdefault((kind, key), Axiom(kind, operands))
     for name, definition in expressions.definitions():
@@ -70,8 +70,7 @@ def stated_expression_types(graph: Statements, entities: Entities) -> Iterator[t
 
 
 def _stated_nodes(graph: Statements) -> Iterator[tuple[Kind, Sequence[str]]]:
-    for kind, predicate in AXIOMS.items():
-        yield from ((kind, pair) for pair in graph.pairs(predicate))
+    yield from ((kind, nodes) for kind in Kind for nodes in graph.stating(kind))
     yield from ((Kind.DISJOINT, group) for group in graph.groups(OWL + "AllDisjointClasses"))
     yield from ((Kind.DISJOINT, parts) for _, parts in graph.lists(OWL + "disjointUnionOf"))
     for group in graph.groups(OWL + "AllDisjointProperties"):

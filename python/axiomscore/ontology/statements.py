@@ -7,10 +7,12 @@ from typing import Any
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
+from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.namespaces import OWL, RDF, RDFS, XSD
 
 Pair = tuple[str, str]
 
+_DECLARATIONS = {OWL + name for name in ("Class", "ObjectProperty", "NamedIndividual", "Ontology")}
 _PROSE = (OWL + "annotated", RDFS + "label", RDFS + "comment")
 
 
@@ -47,11 +49,7 @@ class Statements:
         imported = headers & {name for _, name in self.pairs(OWL + "imports")}
         if imported:
             # Some tools give each import a header with nothing in it.
-            tables: list[list[Any]] = [
-                *(v for p, v in self.links.items() if p != RDF + "type"),
-                *self.literals.values(),
-            ]
-            headers -= imported - {row[0] for table in tables for row in table}
+            headers -= imported - self.subjects()[0]
         importers = {node for node, _ in self.pairs(OWL + "imports")}
         names = sorted(headers, key=lambda name: (name not in importers, name in imported, name))
         names += [name for node, name in self.pairs(OWL + "versionIRI") if node in headers]
@@ -59,6 +57,20 @@ class Statements:
 
     def pairs(self, predicate: str) -> list[Pair]:
         return self.links.get(predicate, [])
+
+    def stating(self, kind: Kind) -> list[tuple[str, ...]]:
+        """The operands of each triple that states an axiom of this type."""
+        if len(kind.sorts) == 1:
+            return [(node,) for node in self.members.get(kind.rdf, ())]
+        return list(self.pairs(kind.rdf))
+
+    def subjects(self) -> tuple[set[str], set[str]]:
+        """The nodes that something is said about; and those too that are merely declared."""
+        tables: list[Any] = [v for p, v in self.links.items() if p != RDF + "type"]
+        described = {row[0] for table in (*tables, *self.literals.values()) for row in table}
+        types = self.pairs(RDF + "type")
+        described.update(node for node, name in types if name not in _DECLARATIONS)
+        return described, described.union(node for node, _ in types)
 
     def objects(self, predicate: str) -> dict[str, str]:
         """Subject -> object, for a predicate that has one."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from axiomscore.axioms.kinds import Kind
+from axiomscore.axioms.kinds import PAIR_KINDS, Kind
 from axiomscore.axioms.names import Names
 from axiomscore.axioms.namespaces import OWL, RDF, SWRL, XSD
 from axiomscore.axioms.vocabulary import Signature
@@ -13,7 +13,7 @@ from axiomscore.ontology.statements import Statements, is_blank
 
 _USED = {
     *TEXT_PROPERTIES,
-    *predicates.AXIOMS.values(),
+    *(kind.rdf for kind in Kind),
     *predicates.LISTS.values(),
     *predicates.FILLERS.values(),
     *(predicate for pair in predicates.CARDINALITIES.values() for predicate in pair),
@@ -60,8 +60,8 @@ def count_unused(graph: Statements, signature: Signature) -> Mapping[str, int]:
                 predicate in _USED or predicate in used.ids or predicate.startswith((XSD, SWRL))
             ):
                 counts[shorten(predicate)] += len(statements)
-    for kind, predicate in predicates.AXIOMS.items():
-        left, right = (signature.of(sort).ids for sort in kind.sorts)
+    for kind in PAIR_KINDS:
+        predicate, (left, right) = kind.rdf, (signature.of(sort).ids for sort in kind.sorts)
         for subject, value in graph.pairs(predicate):
             if not (subject in left or is_blank(subject)):
                 if not (kind is Kind.DOMAIN and subject in signature.data_properties.ids):

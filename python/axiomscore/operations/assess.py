@@ -9,7 +9,7 @@ from axiomscore.axioms.terms import Axiom
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.counterexamples import Counterexample, counterexamples
 from axiomscore.evidence.evidence import Evidence
-from axiomscore.evidence.exact import worst_pairs
+from axiomscore.evidence.exact import worst_parts
 from axiomscore.evidence.read import DataInput, load_evidence
 from axiomscore.ontology.read import OntologyInput, read_ontology
 
@@ -74,11 +74,11 @@ def assess_lines(
         for line, axiom in lines:  # noqa: B007
             axioms.append(parse(axiom) if isinstance(axiom, str) else axiom)
         try:
-            pairs, counts = worst_pairs(evidence, axioms, union=disjoint_support == "union")
+            pairs, counts = worst_parts(evidence, axioms, union=disjoint_support == "union")
         except AxiomScoreError:
             # One at a time, to find the line.
             for (line, _), axiom in zip(lines, axioms, strict=True):  # noqa: B007
-                worst_pairs(evidence, [axiom])
+                worst_parts(evidence, [axiom])
             raise
     except AxiomScoreError as error:
         raise (error.at(file, line) if error.file is None else error) from None

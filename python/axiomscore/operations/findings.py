@@ -16,7 +16,7 @@ from axiomscore.axioms.decisions import (
     read_decisions,
     record,
 )
-from axiomscore.axioms.kinds import Kind
+from axiomscore.axioms.kinds import PAIR_KINDS, Kind
 from axiomscore.axioms.names import Names
 from axiomscore.axioms.parse import parse_axiom
 from axiomscore.axioms.terms import NOTHING, Axiom
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 TOP = 100
 TOP_PER_CLASS = 10
 # Properties that never relate the same pair are the rule, so that is suggested only on request.
-DEFAULT_KINDS = tuple(kind for kind in Kind if kind is not Kind.DISJOINT_PROPERTIES)
+DEFAULT_KINDS = tuple(kind for kind in PAIR_KINDS if kind is not Kind.DISJOINT_PROPERTIES)
 
 
 class Options(TypedDict, total=False):
@@ -91,7 +91,9 @@ class Reviewer:
             engine = None
             if reasoner is not None:
                 graph = [] if isinstance(source, str | os.PathLike | Ontology) else [source]
-                engine = Reasoner(reasoner, [*graph, *kb.files], kb.classes, reasoner_timeout)
+                engine = Reasoner(
+                    reasoner, [*graph, *kb.origin.files], kb.classes, reasoner_timeout
+                )
             evidence = load_evidence(kb, data, linked=True)
             return Review(evidence, scope, decisions, model, engine, seed, examples)
 
@@ -195,7 +197,7 @@ def write_accepted(
     if suffix in (".csv", ".tsv"):
         content = robot_template(axioms, "," if suffix == ".csv" else "\t")
     elif suffix in (".ttl", ".owl", ".rdf"):
-        base = kb.iri.rstrip("#/") + "/" if kb.iri else "urn:axiomscore:"
+        base = kb.origin.iri.rstrip("#/") + "/" if kb.origin.iri else "urn:axiomscore:"
         content = owl_module(axioms, iri or base + quote(target.name), turtle=suffix == ".ttl")
     else:
         raise AxiomScoreError(
@@ -209,7 +211,7 @@ def write_accepted(
 def _decision(kb: Ontology, axiom: Axiom, verdict: Verdict, note: str) -> Decision:
     sides = list(zip(map(kb.signature.of, axiom.kind.sorts), map(str, axiom.operands), strict=True))
     ids = [terms.ids.get(iri, -1) for terms, iri in sides]
-    asserted = kb.pairs(axiom.kind) == (sorted(ids) if axiom.kind.symmetric else ids)
+    asserted = kb.axioms(axiom.kind) == (sorted(ids) if axiom.kind.symmetric else ids)
     audited = NOTHING in axiom.operands or bool(asserted.all(axis=1).any())
     labels = " ".join(repr(terms.label(iri)) for terms, iri in sides)
     branch = verdict is Verdict.REJECT_BRANCH

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from axiomscore.axioms.decisions import DecisionsInput, read_decisions
-from axiomscore.axioms.kinds import CLASS_KINDS, Kind
+from axiomscore.axioms.kinds import CLASS_KINDS, PAIR_KINDS, Kind
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.read import DataInput, load_evidence
@@ -43,7 +43,7 @@ def train(
     original = read_ontology(ontology)
     kb, given = read_labels(original, scores, prefixes=prefixes) if scores else (original, {})
     evidence = load_evidence(kb, data, linked=True) if not given or _is_given(data) else None
-    others = [kind for kind in Kind if kind not in given] if evidence else []
+    others = [kind for kind in PAIR_KINDS if kind not in given] if evidence else []
     labels = given | (computed_labels(evidence, others, seed) if evidence else {})
     decided = Decided(kb, decisions := read_decisions(decisions))
     parts: dict[str, Part] = {}
@@ -59,11 +59,11 @@ def train(
         raise AxiomScoreError(
             "too little to learn from: too few classes have individuals, and the hierarchy is too "
             "small to learn from alone; supply individuals (--data) or scored axioms (--scores)",
-            next(iter(kb.files), None),
+            next(iter(kb.origin.files), None),
         )
     facts = {
         "ontology": {
-            "iri": kb.iri,
+            "iri": kb.origin.iri,
             "fingerprint": original.fingerprint,
             "classes": len(kb.classes),
             "height": kb.hierarchy.height,

@@ -206,7 +206,7 @@ class Workspace:
         ids = self.kb.signature.of(sort).ids
         if sort is not other or not all(operand in ids for operand in axiom.operands):
             return ""
-        left, right = np.array([[ids[str(term)] for term in pair] for pair in axiom.pairs()]).T
+        left, right = np.array([[ids[str(term)] for term in pair] for _, pair in axiom.parts()]).T
         statuses = self.kb.logic_of(sort).status(axiom.kind, left, right)
         return str(
             Status.CONTRADICTED if Status.CONTRADICTED in statuses else Status(min(statuses))

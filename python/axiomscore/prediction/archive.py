@@ -60,10 +60,10 @@ def pack(kb: "Ontology", parts: Mapping[str, Part], facts: Mapping[str, Any]) ->
             "arrays": list(part.arrays),
             **part.facts,
         }
-    for sort in Sort:
+    for sort in (Sort.CLASS, Sort.PROPERTY):
         hierarchy = kb.logic_of(sort).hierarchy
         arrays |= {f"{sort}/node": hierarchy.node, f"{sort}/above": hierarchy.above.keys}
-    arrays |= {f"asserted/{kind}": kb.pairs(kind) for kind in Kind}
+    arrays |= {f"asserted/{kind}": kb.axioms(kind) for kind in Kind}
     arrays["asserted/inverses"] = kb.inverses
     for name, array in arrays.items():
         np.save(stream := io.BytesIO(), array, allow_pickle=False)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from axiomscore.arrays import Floats, Ids
 from axiomscore.axioms.batch import Batch, BatchReader, listed
-from axiomscore.axioms.kinds import Kind, Sort, Source
+from axiomscore.axioms.kinds import PAIR_KINDS, Kind, Sort, Source
 from axiomscore.axioms.names import Names
 from axiomscore.axioms.terms import Axiom
 from axiomscore.errors import AxiomScoreError
@@ -208,7 +208,7 @@ class Model:
         """The terms and the axioms between them. A model holds no individuals."""
         from axiomscore.ontology.ontology import Ontology
 
-        asserted = {kind: self._pairs(f"asserted/{kind}", kind) for kind in Kind}
+        asserted = {kind: self._pairs(f"asserted/{kind}", kind) for kind in PAIR_KINDS}
         inverses = self._pairs("asserted/inverses", Kind.SUBPROPERTY)
         return Ontology(self.signature, asserted, inverses)
 

@@ -67,7 +67,7 @@ class Theory:
         """(term, a term whose members are all in it)"""
         self._edges: list[tuple[int, int]] = []
         self._opposites: dict[int, list[int]] = defaultdict(list)
-        for left, right in kb.pairs(Kind.DISJOINT).tolist():
+        for left, right in kb.axioms(Kind.DISJOINT).tolist():
             self._opposites[left].append(right)
             self._opposites[right].append(left)
         self._read_expressions()
@@ -76,15 +76,13 @@ class Theory:
         self.any_described = self._new_term()
         """The term that all those individuals have."""
 
-        role_edges = self._role_edges()
-        self._roles = Hierarchy(2 * self._properties, role_edges - self.first_role)
         self.edges: Ids = np.concatenate(
             [
                 kb.hierarchy.edges,
                 inferred,
-                role_edges,
-                kb.pairs(Kind.DOMAIN) + np.array([self.role(0), 0]),
-                kb.pairs(Kind.RANGE) + np.array([self.role(0, inverse=True), 0]),
+                kb.roles.edges + self.first_role,
+                kb.axioms(Kind.DOMAIN) + np.array([self.role(0), 0]),
+                kb.axioms(Kind.RANGE) + np.array([self.role(0, inverse=True), 0]),
                 np.array(self._edges, dtype=np.int64).reshape(-1, 2),
             ]
         )
@@ -92,7 +90,7 @@ class Theory:
         while len(more := self._passed_back()):
             self.edges = np.concatenate([self.edges, more])
             self.hierarchy = Hierarchy(self.size, self.edges)
-        self.logic = Logic(self.hierarchy, kb.pairs(Kind.DISJOINT))
+        self.logic = Logic(self.hierarchy, kb.axioms(Kind.DISJOINT))
 
     def role(self, property_id: int, inverse: bool = False) -> int:
         return self.first_role + property_id + inverse * self._properties
@@ -111,7 +109,7 @@ class Theory:
 
     def roles_above(self, role: int) -> list[int]:
         """The role, and those that it implies."""
-        above = row(self._roles.ancestors, role - self.first_role) + self.first_role
+        above = row(self.kb.roles.ancestors, role - self.first_role) + self.first_role
         return list(map(int, above))
 
     def above(self, term: int) -> Ids:
@@ -164,13 +162,6 @@ class Theory:
             parents[child].append(parent)
         return parents
 
-    def _role_edges(self) -> Ids:
-        edges, count = self.kb.property_logic.hierarchy.edges, self._properties
-        inverses = np.concatenate([self.kb.inverses, self.kb.inverses[:, ::-1]])
-        inverses = inverses + np.array([0, count])
-        joined: Ids = np.concatenate([edges, edges + count, inverses, inverses[:, ::-1]])
-        return joined + self.first_role
-
     def _passed_back(self) -> Ids:
         """New edges: what is part of something whose parts are all C is itself a C."""
         universals, edges, below = by_role(self.universals), [no_pairs()], self.hierarchy.below
@@ -188,7 +179,9 @@ class Theory:
         for axiom in kb.complex_axioms:
             for owner, condition in self._conditions(axiom):
                 self._describe(owner, condition)
-        for inverse, properties in enumerate((kb.functional, kb.inverse_functional)):
+        for inverse, properties in enumerate(
+            (kb.axioms(Kind.FUNCTIONAL)[:, 0].tolist(), kb.inverse_functional)
+        ):
             self.maxima += [
                 Restriction(0, self.role(p, bool(inverse)), 0) for p in sorted(properties)
             ]
@@ -199,8 +192,10 @@ class Theory:
 
     def _conditions(self, axiom: Axiom) -> Iterator[tuple[int, Term]]:
         """Terms, each with an expression that holds for all its members."""
-        left, right = axiom.operands[:2]
-        if axiom.kind not in CLASS_KINDS:
+        left, right = axiom.operands[0], axiom.operands[-1]
+        if axiom.kind is Kind.FUNCTIONAL:
+            yield 0, Expression(Op.MAX, (1, left))
+        elif axiom.kind not in CLASS_KINDS:
             if (role := self._role(left)) is not None:
                 yield (role if axiom.kind is Kind.DOMAIN else self.inverse(role)), right
         elif axiom.kind is Kind.SUBCLASS:
@@ -209,7 +204,7 @@ class Theory:
             if isinstance(left, Expression):
                 self._define(right, left)
         else:
-            for first, second in axiom.pairs():
+            for _, (first, second) in axiom.parts():
                 for side, other in ((first, second), (second, first)):
                     if axiom.kind is Kind.DISJOINT:
                         yield self._term(side), Expression(Op.NOT, (other,))

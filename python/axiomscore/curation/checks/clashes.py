@@ -25,7 +25,7 @@ def unsatisfiable_classes(theory: Theory, reasoned: frozenset[int]) -> Iterator[
     kb = theory.kb
     empty = theory.logic.unsatisfiable[: theory.first_role].copy()
     empty[list(reasoned)] = True
-    pairs = kb.pairs(Kind.DISJOINT)
+    pairs = kb.axioms(Kind.DISJOINT)
     meant = set(pairs[pairs[:, 0] == 0, 1].tolist())
     depth = theory.hierarchy.node_depth[theory.hierarchy.node]
     for term in sorted(set(np.flatnonzero(empty).tolist()) - meant, key=lambda t: (depth[t], t)):
@@ -53,7 +53,7 @@ def violated_axioms(
     yield from _parents(evidence, naming)
     if evidence.local and len(theory.logic.disjoint_pairs):
         yield from _domains(theory, evidence, individuals, naming)
-    if evidence.local and len(theory.kb.pairs(Kind.DISJOINT_PROPERTIES)):
+    if evidence.local and len(theory.kb.axioms(Kind.DISJOINT_PROPERTIES)):
         yield from _disjoint_properties(evidence, naming)
 
 
@@ -64,7 +64,7 @@ def _violated(axiom: Axiom, support: int, groups: tuple[Violators, ...], what: s
 
 
 def _broken(evidence: Evidence, kind: Kind) -> Iterator[tuple[int, int, int, int, float]]:
-    pairs = evidence.kb.pairs(kind)
+    pairs = evidence.kb.axioms(kind)
     counts = evidence.counts(kind, pairs[:, 0], pairs[:, 1])
     columns = *pairs.T, counts.support, counts.counterexamples, counts.score
     return zip(*(column[counts.counterexamples > 0].tolist() for column in columns), strict=True)
@@ -82,7 +82,7 @@ def _disjoint_classes(evidence: Evidence, naming: Naming) -> Iterator[Finding]:
 def _parents(evidence: Evidence, naming: Naming) -> Iterator[Finding]:
     """A parent that brings nearly all the individuals of a class into a clash."""
     sizes, iris = evidence.sizes, evidence.kb.classes.iris
-    asserted = set(map(tuple, evidence.kb.pairs(Kind.SUBCLASS).tolist()))
+    asserted = set(map(tuple, evidence.kb.axioms(Kind.SUBCLASS).tolist()))
     blamed: dict[tuple[int, int], dict[int, list[list[int]]]] = defaultdict(dict)
     for left, right, *_ in _broken(evidence, Kind.DISJOINT):
         for type_set, chains in naming.in_both(left, right):

@@ -8,7 +8,7 @@ import numpy as np
 from axiomscore.arrays import Ids, row
 from axiomscore.axioms.kinds import Kind, Source
 from axiomscore.curation.proposal import Proposal
-from axiomscore.ontology.logic import Status
+from axiomscore.ontology.entailment import Status
 from axiomscore.ontology.ontology import Ontology
 from axiomscore.progress import track
 

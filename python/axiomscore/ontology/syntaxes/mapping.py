@@ -6,12 +6,13 @@ from itertools import count, pairwise
 
 from pyoxigraph import Quad, RdfFormat, parse
 
+from axiomscore.axioms.kinds import PAIR_KINDS
 from axiomscore.axioms.manchester import is_data_range
 from axiomscore.axioms.namespaces import OWL, RDF, RDFS, USUAL_PREFIXES, XSD
 from axiomscore.axioms.terms import Literal, Op
 from axiomscore.axioms.tokens import Node, Tree, xsd_literal
 from axiomscore.errors import AxiomScoreError
-from axiomscore.ontology.predicates import AXIOMS, CARDINALITIES, FILLERS, LISTS, UNREAD
+from axiomscore.ontology.predicates import CARDINALITIES, FILLERS, LISTS, UNREAD
 
 _BATCH = 20_000
 _TYPE = RDF + "type"
@@ -31,7 +32,7 @@ _TRAITS = {
     )
 }
 _LINKS: dict[str, str] = {
-    **{str(kind): predicate for kind, predicate in AXIOMS.items()},
+    **{str(kind): kind.rdf for kind in PAIR_KINDS},
     "InverseObjectProperties": OWL + "inverseOf",
     "SameIndividual": OWL + "sameAs",
     "DifferentIndividuals": OWL + "differentFrom",

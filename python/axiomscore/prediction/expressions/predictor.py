@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from axiomscore.arrays import Floats
-from axiomscore.axioms.kinds import Kind
+from axiomscore.axioms.kinds import Kind, Sort
 from axiomscore.axioms.terms import Axiom
 from axiomscore.axioms.vocabulary import Signature
 from axiomscore.errors import AxiomScoreError
-from axiomscore.evidence.exact import Pair
+from axiomscore.evidence.exact import between_classes
 from axiomscore.prediction.expressions.encoder import Encoder, not_learned
 from axiomscore.prediction.expressions.features import EMPTY, LEFT_SIZE, RIGHT_SIZE, features
 from axiomscore.prediction.expressions.profiles import Profiles
@@ -38,7 +38,7 @@ class ExpressionPredictor:
             pairs = []
             for row, axiom in enumerate(axioms[start : start + _BATCH], start):
                 try:
-                    pairs += [(row, *self._encode(Pair(axiom.kind, *p))) for p in axiom.pairs()]
+                    pairs += [(row, *self._encode(part)) for part in axiom.parts()]
                 except AxiomScoreError as error:
                     scores[row], errors[row] = np.nan, error
             if pairs:
@@ -50,8 +50,8 @@ class ExpressionPredictor:
                     np.minimum.at(scores, list(rows), np.where(empty, np.nan, predicted))
         return scores, errors
 
-    def _encode(self, pair: Pair) -> tuple[Kind, Floats, Floats]:
-        if pair.is_between_properties:
+    def _encode(self, pair: Axiom) -> tuple[Kind, Floats, Floats]:
+        if Sort.CLASS not in pair.kind.sorts:
             raise not_learned(f"{pair.kind} with an inverse")
-        kind, left, right = pair.between_classes()
+        kind, left, right = between_classes(pair)
         return kind, self._encoder.vector(left), self._encoder.vector(right)

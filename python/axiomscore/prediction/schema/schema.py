@@ -25,14 +25,14 @@ class Schema:
     def __init__(self, kb: Ontology, decisions: DecisionsInput = None) -> None:
         self._decided = Decided(kb, decisions)
         accepted = {
-            kind: np.unique(np.vstack([kb.pairs(kind), pairs]), axis=0)
+            kind: np.unique(np.vstack([kb.axioms(kind), pairs]), axis=0)
             for kind in CLASS_KINDS
             if len(pairs := self._decided.pairs(kind, Verdict.ACCEPT))
         }
         self.kb = kb = replace(kb, asserted={**kb.asserted, **accepted}) if accepted else kb
         self.node = kb.hierarchy.node
         self.size = kb.hierarchy.nodes
-        uses = np.bincount(kb.pairs(Kind.SUBCLASS).ravel(), minlength=len(self.node))
+        uses = np.bincount(kb.axioms(Kind.SUBCLASS).ravel(), minlength=len(self.node))
         retired = np.array([_retired(kb, iri) for iri in kb.classes.iris])
         order = np.lexsort((-uses, retired, self.node))
         self.representative: Ids = order[np.diff(self.node[order], prepend=-1) > 0]

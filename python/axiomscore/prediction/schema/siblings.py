@@ -45,7 +45,7 @@ class Siblings:
 
     @staticmethod
     def to_learn_from(schema: Schema) -> "Siblings":
-        if not len(schema.kb.pairs(Kind.DISJOINT)):
+        if not len(schema.kb.axioms(Kind.DISJOINT)):
             raise TooLittle("no declared disjointness to learn from")
         return Siblings(schema)
 
