@@ -15,10 +15,10 @@ from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.extents import Extents
 from axiomscore.evidence.labels import sample_labels
 from axiomscore.operations.assess import read_evidence
-from axiomscore.prediction.encoders import AxiomEncoder
 from axiomscore.prediction.methods import regressor
 from axiomscore.prediction.pairs import folds, pair_groups
-from axiomscore.prediction.paper import steps_and_grid
+from axiomscore.prediction.paper.encoder import AxiomEncoder
+from axiomscore.prediction.paper.regressor import steps_and_grid
 
 FOLDER = DATA / "kb" / "db100k"
 TABLE_I_AXIOMS = 722
@@ -53,7 +53,7 @@ def rmse(predicted: Floats, exact: Floats) -> float:
 
 def table_one(evidence: Evidence) -> Iterator[tuple[object, ...]]:
     kb, kind = evidence.kb, Kind.SUBCLASS
-    pairs, scores = sample_labels(kb, evidence, kind, 0)
+    pairs, scores = sample_labels(evidence, kind, 0)
     chosen = np.random.default_rng(0).permutation(len(pairs))[:TABLE_I_AXIOMS]
     pairs, scores = pairs[chosen], scores[chosen]
 
@@ -92,9 +92,9 @@ def hidden_classes(evidence: Evidence) -> Iterator[tuple[object, ...]]:
     populated = np.flatnonzero(evidence.sizes * kb.hierarchy.node)
     anywhere = np.random.default_rng(1).choice(populated, (10_000, 2))
     for kind in CLASS_KINDS:
-        labels = sample_labels(kb, rest, kind, 0)
+        labels = sample_labels(rest, kind, 0)
         models = [regressor(method, kb, kind).fit(*labels) for method in METHODS]
-        informative = sample_labels(kb, evidence, kind, 1)[0]
+        informative = sample_labels(evidence, kind, 1)[0]
         for name, pairs in (("informative", informative), ("uniform", anywhere)):
             pairs = pairs[hidden[pairs].any(axis=1) & (pairs[:, 0] != pairs[:, 1])]
             exact = evidence.counts(kind, *pairs.T).score

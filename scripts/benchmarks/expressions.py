@@ -25,6 +25,7 @@ from axiomscore.prediction.expressions.fit import fit_expression_predictor
 from axiomscore.prediction.expressions.predictor import ExpressionPredictor
 from axiomscore.prediction.expressions.sampling import AxiomSampler
 from axiomscore.prediction.expressions.summary import summarise
+from axiomscore.prediction.privacy import Public
 
 KB = DATA / "kb"
 SOURCES: dict[str, list[Path]] = {
@@ -135,11 +136,11 @@ def _is(term: Term, *ops: Op) -> bool:
 
 def accuracy(name: str) -> Iterator[tuple[object, ...]]:
     evidence = load(name)
-    signature, profiles = evidence.kb.signature, summarise(evidence)
+    signature, profiles = evidence.kb.signature, summarise(evidence, Public())
     start = time.perf_counter()
-    part = fit_expression_predictor(evidence.kb, evidence, 0)
+    part = fit_expression_predictor(evidence, Public(), 0)
     training = time.perf_counter() - start
-    assert part is not None
+    assert part is not None and profiles is not None
     trained_on, other = (AxiomSampler(profiles, signature, seed) for seed in (0, 1))
     seen = {frozenset(trained_on.axiom().operands) for _ in range(EXPRESSIONS)}
 
@@ -160,7 +161,10 @@ def accuracy(name: str) -> Iterator[tuple[object, ...]]:
 
         predictor = ExpressionPredictor(part, signature)
         start = time.perf_counter()
-        predicted, _ = predictor.predict(axioms)
+        predicted = np.empty(len(axioms))
+        for kind in CLASS_KINDS:
+            sides = zip(*(axiom.operands for axiom in axioms if axiom.kind is kind), strict=True)
+            predicted[kinds == kind] = predictor.predict(kind, *sides).score
         each = (time.perf_counter() - start) / len(axioms)
         unscored = np.isnan(predicted)
         predicted = np.where(unscored, mean, predicted)

@@ -10,7 +10,7 @@ from axiomscore.axioms.kinds import Kind
 from axiomscore.ontology.similarity import similarities
 from axiomscore.operations.evaluate import evaluate
 from axiomscore.operations.labels import read_labels
-from axiomscore.prediction.encoders import AxiomEncoder
+from axiomscore.prediction.paper.encoder import AxiomEncoder
 
 SETS = {
     Kind.SUBCLASS: (DATA / "paper/dbpedia-3.9.owl.gz", DATA / "paper/subclassof.csv"),

@@ -59,13 +59,13 @@ def recovery() -> Iterator[Row]:
     for path, data in (DB100K, DBPEDIA50K):
         evidence = read_evidence(read(path), data)
         kb = replace(evidence.kb, assertions=spelled_out(evidence))
-        edges, own = kb.axioms(Kind.SUBCLASS), Reviewer(kb).review.scope
+        edges, own = kb.axioms(Kind.SUBCLASS), Reviewer(kb).pipeline.context.scope
         eligible = [
             index
             for index, (child, parent) in enumerate(edges.tolist())
             if parent
             and evidence.sizes[child] >= POPULATED
-            and own.covers(Kind.SUBCLASS, child, parent)
+            and own.covers(Kind.SUBCLASS, child, parent).all()
         ]
         tally: Counter[str] = Counter()
         for seed in range(SEEDS):

@@ -90,7 +90,7 @@ def test_the_schema_speaks_for_a_branch_without_individuals(write):
         ["Vet SubClassOf Employee", "Employee SubClassOf Vet", "Kiwi SubClassOf Bird"]
     )
     assert result.source.tolist() == ["schema", "schema", "predicted"]
-    assert result.score[:2].tolist() == [1, 0]
+    assert result.score[:2].tolist() == [1, -1]
     assert (result.low == result.low).tolist() == [False, False, True]
 
 

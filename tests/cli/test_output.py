@@ -87,4 +87,4 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
 def test_prefix_option(text):
     parser = argparse.ArgumentParser()
     options.add_prefix(parser)
-    assert options.prefixes_from(parser.parse_args(["--prefix", text])) == {"ex": "http://e/"}
+    assert dict(parser.parse_args(["--prefix", text]).prefix) == {"ex": "http://e/"}

@@ -53,7 +53,7 @@ def test_suggest_ranks_a_missing_parent_first_and_says_why():
 
 def test_a_model_ranks_parents_for_a_class_that_it_never_saw(monkeypatch):
     model = axiomscore.train(ontology(clinic()))
-    monkeypatch.delattr("axiomscore.curation.sources.schema.learn_parents")
+    monkeypatch.delattr("axiomscore.curation.sources.schema_parents.learn_parents")
     edited = ontology(clinic() + ":SpleenCyst rdfs:subClassOf :Disease .")
     first, *_ = axiomscore.suggest(
         edited, model=model, kinds=["SubClassOf"], classes=["SpleenCyst"]

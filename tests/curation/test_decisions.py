@@ -6,14 +6,16 @@ import time
 import pytest
 import rdflib
 
-from axiomscore.axioms.decisions import Decision, Verdict, read_decisions, record
+from axiomscore.axioms.decisions import Decision, Topic, Verdict, read_decisions, record
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.terms import Axiom
+from axiomscore.axioms.vocabulary import local_name
 from axiomscore.errors import AxiomScoreError
 from axiomscore.operations.findings import Reviewer, audit, decide, suggest
 from support import EXAMPLE, ROOT
 
 FORMAT_1 = ROOT / "tests/fixtures/decisions-format-1.tsv"
+FORMAT_2 = ROOT / "tests/fixtures/decisions-format-2.tsv"
 PARK = "http://example.org/park#"
 WRITER = """
 import sys
@@ -34,9 +36,9 @@ def decision(left, right, verdict="accept", kind=Kind.SUBCLASS):
     return Decision(Axiom(kind, (f"urn:{left}", f"urn:{right}")), verdict)
 
 
-def test_format_1_is_read_and_written_back_unchanged(tmp_path):
+def test_format_1_is_read_and_migrated_whole(tmp_path):
     held = read_decisions(FORMAT_1)
-    assert [(each.verdict, each.audit) for each in held] == [
+    assert [(each.verdict, each.topic == "audit") for each in held] == [
         (Verdict.ACCEPT, True),
         (Verdict.REJECT_BRANCH, False),
         (Verdict.REJECT, False),
@@ -45,7 +47,29 @@ def test_format_1_is_read_and_written_back_unchanged(tmp_path):
     insect = Axiom(Kind.SUBCLASS, (PARK + "Insect", PARK + "Herbivore"))
     assert held[2] == Decision(insect, Verdict.REJECT, 'not the "praying" mantis')
     record(tmp_path / "d.tsv", reversed(held))
-    assert (tmp_path / "d.tsv").read_bytes() == FORMAT_1.read_bytes()
+    assert read_decisions(tmp_path / "d.tsv") == held
+    old, new = (path.read_text().splitlines()[2:] for path in (FORMAT_1, tmp_path / "d.tsv"))
+    assert new == [f"{old[0]}\t*", *(f"{line}\t" for line in old[1:])]
+
+
+def test_format_2_holds_any_type_expressions_removals_and_violators(tmp_path):
+    held = read_decisions(FORMAT_2)
+    assert [(each.axiom.render(local_name), each.topic, len(each.violators)) for each in held] == [
+        ("DisjointClasses(Fish Mammal)", "audit", 2),
+        ("FunctionalObjectProperty(livesIn)", "suggest", 0),
+        ("SubClassOf(Ostrich FlyingBird)", "remove", 0),
+        ('SubClassOf(Otter DataHasValue(name "a \\"b\\""))', "suggest", 0),
+        ("SubClassOf(ObjectSomeValuesFrom(eats Food) Animal)", "suggest", 0),
+    ]
+    record(tmp_path / "d.tsv", reversed(held))
+    assert (tmp_path / "d.tsv").read_bytes() == FORMAT_2.read_bytes()
+
+
+def test_many_violators_are_spread_over_lines_that_a_spreadsheet_can_hold(tmp_path):
+    seen = decision("a", "b")._replace(topic=Topic.AUDIT, violators=frozenset(map(str, range(999))))
+    record(tmp_path / "d.tsv", [seen])
+    assert read_decisions(tmp_path / "d.tsv") == [seen]
+    assert max(map(len, (tmp_path / "d.tsv").read_text().splitlines())) < 2000
 
 
 def test_a_file_saved_by_a_spreadsheet_reads_the_same(tmp_path):
@@ -67,7 +91,7 @@ def test_a_later_verdict_replaces_the_one_on_its_mirror_image(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format 1", "format 2", r":1: .*format 1, not '2'"),
+        ("format 1", "format 3", r":1: .*format 2, not '3'"),
         ("# axiomscore", "<rdf:RDF>", ":1: not a decisions file"),
         ("reject\t", "<<<<<<< HEAD\nreject\t", ":5: an unresolved merge conflict"),
         ("reject\t", "maybe\t", ":5: unknown verdict 'maybe'"),

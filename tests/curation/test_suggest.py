@@ -43,7 +43,7 @@ def test_roles_that_merely_happen_not_to_meet_are_not_disjoint(park, brief):
 def test_top_cuts_the_same_ranking(park):
     everything = park.suggest(top=0)
     assert len(everything) > 50
-    assert list(park.suggest(top=50)) == everything.ranked[:50]
+    assert list(park.suggest(top=50)) == everything[:50]
 
 
 def test_top_counts_for_each_named_class(park, brief):
@@ -58,14 +58,23 @@ def test_a_class_without_individuals_is_ranked_by_the_schema(park):
     assert {each.support for each in found} == {None}
 
 
-def test_predicted_scores_are_only_questions():
-    found = suggest(EXAMPLE, model=EXAMPLE_MODEL, classes=["Lion", "Lynx", "Emu"], top=0)
-    assert {each.standing for each in found if each.source is Source.PREDICTED} == {"question"}
+def test_predicted_scores_are_only_questions_with_their_interval():
+    found = suggest(EXAMPLE, model=EXAMPLE_MODEL, classes=["Kiwi"], top=0)
+    predicted = [each for each in found if each.source is Source.PREDICTED]
+    assert {each.standing for each in predicted} == {"question"}
+    assert all(each.low <= each.score <= each.high for each in predicted)
+
+
+def test_a_few_individuals_give_questions_only_for_a_class_that_is_named(turtle, brief):
+    ontology, kinds = turtle("", {"A B": 3, "B": 20, "C": 60}), ["SubClassOf"]
+    assert not suggest(ontology, kinds=kinds)
+    [found] = suggest(ontology, kinds=kinds, classes=["A"])
+    assert (found.label, found.standing, found.source) == ("A SubClassOf B", "question", "exact")
 
 
 def test_disjoint_siblings_are_shown_as_one_group(park, brief):
     found = park.suggest("DisjointClasses", top=0)
-    groups = as_groups(found.ranked, park.kb.classes)
+    groups = as_groups(found, park.kb.classes)
     assert "DisjointClasses(Carnivore Herbivore Omnivore)" in brief(groups)
     pairs = {frozenset(pair) for each in groups for _, pair in each.axiom.parts()}
     assert pairs == {frozenset(each.axiom.operands) for each in found}
@@ -182,13 +191,14 @@ def test_data_from_one_corner_of_the_ontology_gives_no_domain(turtle):
     assert not suggest(turtle(uses, {"A": 40, "B": 0, "C": 0}), kinds=[Kind.DOMAIN])
 
 
-def test_findings_keep_to_own_terms_and_never_name_deprecated_ones(turtle, brief):
-    people = {"A other:B": 20, "other:C other:B": 20, "Old other:B": 20, "D": 90}
+def test_base_iris_set_the_scope_and_deprecated_terms_are_never_named(turtle, brief):
+    people = {"A other:B": 20, "other:C other:B": 40, "Old other:B": 20, "D": 190}
     ontology, kinds = turtle(":Old owl:deprecated true .", people), ["SubClassOf"]
-    assert brief(suggest(ontology, kinds=kinds)) == ["SubClassOf(A B)"]
+    assert brief(suggest(ontology, kinds=kinds)) == ["SubClassOf(A B)", "SubClassOf(C B)"]
     other = suggest(ontology, kinds=kinds, base_iris=["http://example.org/other#"])
     assert brief(other) == ["SubClassOf(C B)"]
-    assert len(suggest(ontology, kinds=kinds, base_iris=[""])) == 2
+    everything = suggest(ontology, kinds=kinds, base_iris=[""])
+    assert brief(everything) == ["SubClassOf(C B)", "SubClassOf(A B)"]
     with pytest.raises(AxiomScoreError, match="no term"):
         suggest(ontology, base_iris=["http://example.org/typo#"])
 
@@ -203,7 +213,7 @@ def test_exit_codes(cli, turtle):
     ontology = turtle("", {"A B": 20, "B": 20, "C": 60})
     run = cli("suggest", ontology, "--fail-on", "suggested")
     assert run.status == 1
-    assert run.out.startswith("axiom,score,source,support,counterexamples,reason\n")
+    assert run.out.startswith("axiom,score,source,support,counterexamples,reason,standing,label\n")
     assert "Safety was checked against" in run.err
     assert cli("suggest", ontology, "--fail-on", "blocked").status == 0
     assert cli("suggest", ontology, "--class", "Nope").status == 2

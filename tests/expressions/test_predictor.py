@@ -10,15 +10,23 @@ from axiomscore.axioms.parse import parse_axiom
 from axiomscore.axioms.terms import Op
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.exact import count_axioms
+from axiomscore.prediction.archive import pack
 from axiomscore.prediction.expressions import summary
 from axiomscore.prediction.expressions.encoder import Encoder
 from axiomscore.prediction.expressions.fit import fit_expression_predictor
-from axiomscore.prediction.expressions.predictor import ExpressionPredictor
 from axiomscore.prediction.expressions.profiles import Profiles
 from axiomscore.prediction.expressions.sampling import AxiomSampler
+from axiomscore.prediction.model import Model
+from axiomscore.prediction.privacy import Public
 from axiomscore.prediction.runtime import Session
 from evidence.oracle import World
 from support import EXAMPLE
+
+PUBLIC = Public(frozenset({"http://example.org/park#shrimp"}))
+
+
+def model_of(kb, part):
+    return Model(pack(kb, {"expressions": part}, kb.fingerprint))
 
 
 @pytest.fixture(scope="module")
@@ -28,22 +36,27 @@ def park():
 
 @pytest.fixture(scope="module")
 def part(park):
-    return fit_expression_predictor(park.kb, park, 0)
+    return fit_expression_predictor(park, PUBLIC, 0)
 
 
 @pytest.fixture(scope="module")
 def predict(park, part):
-    predictor = ExpressionPredictor(part, park.kb.signature)
-    return lambda *texts: predictor.predict([parse_axiom(text, park.names()) for text in texts])
+    model = model_of(park.kb, part)
+
+    def scores_and_errors(*texts):
+        scores = model.predict(texts, keep_going=True)
+        return scores.score, scores.errors
+
+    return scores_and_errors
 
 
 def test_it_beats_the_mean_on_unseen_expressions(tmp_path):
     world = World(0, size=400)
     evidence = read_evidence(*world.write(tmp_path))
-    part = fit_expression_predictor(evidence.kb, evidence, 0)
+    part = fit_expression_predictor(evidence, Public(), 0)
     axioms = world.class_axioms(1500, 3, set(Op) - {Op.ONE_OF, Op.VALUE})
     exact = count_axioms(evidence, axioms).score
-    predicted, _ = ExpressionPredictor(part, evidence.kb.signature).predict(axioms)
+    predicted = model_of(evidence.kb, part).predict(axioms, keep_going=True).score
     for kind in CLASS_KINDS:
         rows = np.array([axiom.kind is kind for axiom in axioms]) & ~np.isnan(exact + predicted)
         low, high = kind.score_range
@@ -57,7 +70,7 @@ def test_the_encoding_keeps_the_size_of_simple_expressions(tmp_path, monkeypatch
     for limit in ("_CLASS_GROUPS", "_TYPE_GROUPS", "_ROLE_GROUPS", "_ENOUGH_GROUPS"):
         monkeypatch.setattr(summary, limit, groups)
     evidence = read_evidence(*World(1, size=200).write(tmp_path))
-    profiles = Profiles.from_arrays(summary.summarise(evidence).to_arrays())
+    profiles = Profiles.from_arrays(summary.summarise(evidence, Public()).to_arrays())
     encoder = Encoder(profiles, evidence.kb.signature, set(Op))
     texts = ["C0", "Thing", "p0 some Thing", "inverse p1 min 2 Thing", "p2 max 1 Thing", "p0 Self"]
     for text in (*texts, "p1 exactly 2 Thing", "age some xsd:integer", "age min 2 xsd:integer"):
@@ -97,7 +110,7 @@ def test_spellings_score_alike_and_many_operands_as_their_worst_pair(predict):
     [
         ("Otter SubClassOf relatedTo Self", "ObjectHasSelf"),
         ("Otter SubClassOf {dolphin3}", "dolphin3"),
-        ("Otter SubClassOf weight value 12345.678", "12345.678"),
+        ("Otter SubClassOf weight value 12345.678", "DataHasValue"),
         ("Otter SubClassOf weight some xsd:decimal[length 3]", "length"),
         ("eats SubPropertyOf inverse eats", "with an inverse"),
     ],
@@ -119,24 +132,24 @@ def test_the_graph_takes_the_features_that_the_facts_name(part):
 
 
 def test_the_same_seed_gives_the_same_model(park, part):
-    again = fit_expression_predictor(park.kb, read_evidence(EXAMPLE), 0)
+    again = fit_expression_predictor(read_evidence(EXAMPLE), PUBLIC, 0)
     assert (again.graph, again.facts) == (part.graph, part.facts)
     assert all(np.array_equal(again.arrays[name], part.arrays[name]) for name in part.arrays)
 
 
-def test_the_model_names_no_individual_that_few_refer_to(part):
+def test_the_model_names_no_individual_but_the_public_ones(part):
     names = part.arrays["names"].tobytes().decode()
     assert "shrimp" in names and "dolphin3" not in names
 
 
 def test_types_alone_teach_only_and_or_not(park):
     counted = Evidence(park.kb, replace(park.facts, links=None))
-    learned = fit_expression_predictor(park.kb, counted, 0).facts["constructors"]
+    learned = fit_expression_predictor(counted, Public(), 0).facts["constructors"]
     assert set(learned) == {Op.AND, Op.OR, Op.NOT}
 
 
 def test_sampled_axioms_mostly_have_evidence(park):
-    sampler = AxiomSampler(summary.summarise(park), park.kb.signature, 0)
+    sampler = AxiomSampler(summary.summarise(park, Public()), park.kb.signature, 0)
     assert count_axioms(park, [sampler.axiom() for _ in range(500)]).evident.mean() > 0.7
 
 
@@ -147,4 +160,4 @@ def test_too_little_data_gives_no_predictor(tmp_path, members):
         "\n".join(["<urn:C> a <http://www.w3.org/2002/07/owl#Class> .", *lines])
     )
     evidence = read_evidence(tmp_path / "o.ttl")
-    assert fit_expression_predictor(evidence.kb, evidence, 0) is None
+    assert fit_expression_predictor(evidence, Public(), 0) is None

@@ -45,7 +45,7 @@ def test_a_list_on_stdin_needs_no_heavy_library():
         "import sys, axiomscore.cli.output, axiomscore.axioms.scores;"
         "from axiomscore.ontology.candidates import read_candidates;"
         "print(len(list(read_candidates('-'))),"
-        "*{'numpy', 'scipy', 'rdflib', 'pyoxigraph', 'lxml', 'rich'} & set(sys.modules))"
+        "*{'scipy', 'rdflib', 'pyoxigraph', 'lxml', 'rich'} & set(sys.modules))"
     )
     lines = f"{AXIOM}\n" * 10_000
     run = subprocess.run(

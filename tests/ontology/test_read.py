@@ -12,8 +12,8 @@ from axiomscore.axioms.names import Names
 from axiomscore.axioms.namespaces import OBO, OWL, RDF
 from axiomscore.axioms.terms import THING, Expression
 from axiomscore.axioms.vocabulary import local_name
-from axiomscore.ontology.describe import describe
 from axiomscore.ontology.triples import read_triples
+from axiomscore.operations.info import describe_ontology
 
 ZOO = Path(__file__).parent / "zoo"
 SYNTAXES = ["ofn", "omn", "owx", "rdf", "ttl"]
@@ -75,7 +75,7 @@ def test_what_the_zoo_says():
     }
     shown = {axiom.render(Names(kb.signature).shorten) for axiom in kb.complex_axioms}
     assert "SubClassOf(:Cat DataExactCardinality(1 :age :Small))" in shown
-    told = describe(kb)
+    told = describe_ontology(kb)
     assert (told["classes"], told["data_properties"], told["individuals"]) == (18, 1, 4)
     assert (
         told["not_used"].items()

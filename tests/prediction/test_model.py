@@ -33,7 +33,7 @@ def rewritten(tmp_path, **changes):
 
 
 def test_every_spelling_and_interface_gives_one_score(model):
-    otter, carnivore = (model.names.resolve(name) for name in ("Otter", "Carnivore"))
+    otter, carnivore = (model.reader.names.resolve(name) for name in ("Otter", "Carnivore"))
     spellings = [
         f"SubClassOf(<{otter}> <{carnivore}>)",
         f"  SubClassOf( <{otter}>  <{carnivore}> )",
@@ -56,10 +56,10 @@ def test_the_quick_reader_agrees_with_the_parser(model, noise, place):
     pieces = ["SubClassOf(", ":Otter", " ", ":Bird", ")"]
     text = "".join(pieces[:place] + noise + pieces[place + len(noise) % 2 :])
     try:
-        expected = parse_axiom(text, model.names)
+        expected = parse_axiom(text, model.reader.names)
     except AxiomScoreError:
         expected = None
-    assert model.reader.axioms(model.reader.read([text])) == [expected]
+    assert model.reader.read([text]).axioms() == [expected]
 
 
 def test_several_operands_score_as_their_worst_pair(model):
@@ -156,8 +156,8 @@ def test_truncated_foreign_and_newer_files(tmp_path):
         path.write_bytes(data)
         with pytest.raises(AxiomScoreError, match=f"model.axs: .*{cause}"):
             axiomscore.load(path)
-    newer = rewritten(tmp_path, manifest_json=lambda m: m.replace(b'version": 1', b'version": 2'))
-    with pytest.raises(AxiomScoreError, match=r"format 2 is newer.*upgrade"):
+    newer = rewritten(tmp_path, manifest_json=lambda m: m.replace(b'version": 2', b'version": 3'))
+    with pytest.raises(AxiomScoreError, match=r"format 3 is newer.*upgrade"):
         axiomscore.load(newer)
 
 

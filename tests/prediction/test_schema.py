@@ -16,7 +16,7 @@ from axiomscore.axioms.decisions import Decision, Verdict
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.terms import Axiom
 from axiomscore.ontology.entailment import Status
-from axiomscore.prediction.schema import fit_schema
+from axiomscore.prediction.schema.fit import fit_schema
 from axiomscore.prediction.schema.matrices import greatest, max_product
 from axiomscore.prediction.schema.network import Examples, Network
 from axiomscore.prediction.schema.schema import Schema
@@ -27,15 +27,20 @@ HIDDEN = [("LungCyst", "Cyst"), ("SkinUlcer", "SkinDisease"), ("BoneTumour", "Tu
 
 
 def scorer(kb, part):
-    """Scores by name, or all pairs, through nothing but ONNX Runtime."""
+    """Plausibilities by name, or all pairs, through nothing but ONNX Runtime."""
     session = onnxruntime.InferenceSession(part.graph)
+    lowest = 0 if part.facts["method"] == "siblings" else -1
+
+    def plausibility(left, right):
+        [scores] = session.run(["score"], {"left": left, "right": right})
+        return (scores - lowest) / (1 - lowest)
 
     def score(left=None, right=None):
         if left is None:
             left, right = np.indices((len(kb.classes),) * 2).reshape(2, -1)
-            return left, right, session.run(["score"], {"left": left, "right": right})[0]
+            return left, right, plausibility(left, right)
         left, right = (np.array([kb.classes.ids[EX + name]]) for name in (left, right))
-        return session.run(["score"], {"left": left, "right": right})[0][0]
+        return plausibility(left, right)[0]
 
     return score
 

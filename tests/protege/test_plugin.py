@@ -8,6 +8,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 
+import axiomscore
 from axiomscore.axioms.decisions import read_decisions
 from jvm import BRIDGE, ENVIRONMENT, JAVA, eventually, needs, process_state
 from support import EXAMPLE, EXAMPLE_MODEL
@@ -147,17 +148,20 @@ def training_can_be_cancelled(protege):
 
 def a_model_file_gives_predictions(protege, home):
     assert f"{home / 'example.ttl'}: " in protege.load(home / "example.ttl")
-    assert "up to date" in protege.load(EXAMPLE_MODEL)
-    _, _, interval, source, _, reason = protege.ranked(PARK + "Kiwi")[0]
-    assert reason == "<html><b>kiwi has no individuals"
-    assert source == "predicted"
-    assert " to " in interval
-    protege("rows", CANDIDATES, 0, 0)
+    assert "has changed" in protege.load(EXAMPLE_MODEL), "the kiwi's label is another"
+    relabelled = axiomscore.train(home / "example.ttl")
+    relabelled.save(home / "relabelled.axs")
+    assert "up to date" in protege.load(home / "relabelled.axs")
+    rows = protege.ranked(PARK + "Kiwi")
+    assert any("like <html><b>kiwi are under" in row[5] for row in rows)
+    predicted = [row[3] for row in rows].index("predicted")
+    assert " to " in rows[predicted][2]
+    protege("rows", CANDIDATES, predicted, predicted)
     protege.until(CANDIDATES, "Similar training axiom")
 
 
 def accepting_is_one_change_and_outdates_the_model(protege):
-    protege.ranked("otter")
+    protege.ranked(PARK + "Kiwi")
     axioms, partners = set(protege("axioms")), protege.partners()
     protege("rows", CANDIDATES, 0, 1)
     protege("click", CANDIDATES, "Accept")
@@ -186,6 +190,7 @@ def typed_axioms_are_scored(protege):
         ("otter SubClassOf eats some food", "exact"),
         ("parent SubClassOf carnivore", "one side has no members"),
         ("eats Domain animal", "exact"),
+        ("Functional eats", "speak against it"),
         ("otter SubClassOf yeti", "Encountered yeti"),
         ("Transitive eats", "TransitiveObjectProperty"),
     ]:
@@ -200,6 +205,7 @@ def findings_are_listed_and_rejections_saved(protege, home):
     standing = {row[0]: row[4] for row in protege.until(FINDINGS, "violated")["rows"]}
     assert standing["fish DisjointWith mammal"] == "violated"
     assert standing[penguin] == "suggested"
+    assert standing["Functional: 'has parent'"] == "suggested"
     protege("rows", FINDINGS, 0, 0)
     assert "Accept" not in protege("state", FINDINGS)["buttons"]
     protege("rows", FINDINGS, *[list(standing).index(penguin)] * 2)

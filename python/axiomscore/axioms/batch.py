@@ -4,16 +4,20 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from axiomscore.arguments import wrong
 from axiomscore.arrays import Ids
-from axiomscore.axioms.kinds import CLASS_KINDS, PAIR_KINDS, Kind
+from axiomscore.axioms.kinds import CLASS_KINDS, Kind
 from axiomscore.axioms.names import Names
 from axiomscore.axioms.parse import parse_axiom
-from axiomscore.axioms.terms import NOTHING, Axiom
+from axiomscore.axioms.terms import Axiom
 from axiomscore.errors import AxiomScoreError
+
+AxiomsInput: TypeAlias = Iterable[Any]
+"""Texts, `Axiom`s or our own result rows; one of those; or a data frame with a column `axiom`."""
 
 _NAME = r"(<[^<>\s]*>|\w*:\w+)"
 _HEAD = re.compile(rf"({'|'.join(CLASS_KINDS)})\({_NAME}")
@@ -21,21 +25,69 @@ _TAIL = re.compile(rf"{_NAME}\)")
 _OTHER = -1
 
 
-def listed(items: Any) -> Sequence[Any]:
-    """One text is a batch of one, not of its letters."""
+def listed(items: Any) -> list[Any]:
+    """One text, axiom or row is a batch of one, not of its parts."""
     if isinstance(items, list):
         return items
-    return [items] if isinstance(items, str | Axiom) else list(items)
+    if "axiom" in getattr(items, "columns", ()):
+        return list(items["axiom"])
+    if isinstance(items, str | Axiom) or hasattr(items, "axiom"):
+        return [items]
+    if not isinstance(items, Iterable):
+        raise wrong("the argument", items, "a text, or a list of them")
+    return list(items)
+
+
+def text_of(item: object) -> str:
+    """A text as it is; an axiom, or a row's axiom, in functional syntax."""
+    if not isinstance(axiom := getattr(item, "axiom", item), str | Axiom):
+        raise AxiomScoreError(f"an axiom is text, not {type(item).__name__}")
+    return str(axiom)
+
+
+class Group(NamedTuple):
+    """Axioms of one type. One that lists more operands than its type needs repeats its row."""
+
+    kind: Kind
+    rows: Ids
+    operands: Sequence[Any]
+    """A column for each: an array of ids if `named`, and otherwise a list of terms."""
+    named: bool = True
 
 
 @dataclass
 class Batch:
-    size: int
-    pairs: list[tuple[Kind, Ids, Ids, Ids]] = field(default_factory=list)
-    """(type, rows, left ids, right ids) of the axioms that are two named classes, as most are."""
+    given: list[Any]
+    names: Names
+    pairs: list[Group] = field(default_factory=list)
+    """The axioms that are two named classes, as most are."""
     others: dict[int, Axiom] = field(default_factory=dict)
     """The rest by row, parsed."""
     errors: dict[int, AxiomScoreError] = field(default_factory=dict)
+
+    def axioms(self) -> list[Axiom | None]:
+        """Each row parsed; None where it could not be."""
+        axioms = list(map(self.others.get, range(len(self.given))))
+        iris = self.names.signature.classes.iris
+        for kind, rows, (lefts, rights), _ in self.pairs:
+            for row, left, right in zip(
+                rows.tolist(), lefts.tolist(), rights.tolist(), strict=True
+            ):
+                axioms[row] = Axiom(kind, (iris[left], iris[right]))
+        return axioms
+
+    def groups(self) -> Iterator[Group]:
+        yield from self.pairs
+        found, ids = defaultdict(list), self.names.signature.ids
+        for row, axiom in self.others.items():
+            named = axiom.is_atomic and ids(axiom) is not None
+            for part in axiom.parts():
+                found[axiom.kind, named].append((row, *((named and ids(part)) or part.operands)))
+        for (kind, named), table in found.items():
+            rows, *columns = zip(*table, strict=True)
+            yield Group(
+                kind, np.array(rows), [*map(np.array, columns)] if named else columns, named
+            )
 
 
 class _Memo(dict[str, int]):
@@ -61,64 +113,38 @@ class BatchReader:
         self.names = names
         self._heads, self._tails = _Memo(self._head), _Memo(self._tail)
 
-    def pair(self, axiom: str | Axiom) -> tuple[Kind, int, int] | None:
+    def pair(self, axiom: object) -> tuple[Kind, int, int] | None:
         """The type and ids of one axiom, if it has the common form."""
-        head, _, tail = str(axiom).partition(" ")
+        head, _, tail = (axiom if isinstance(axiom, str) else text_of(axiom)).partition(" ")
         code, right = self._heads[head], self._tails[tail]
         return None if _OTHER in (code, right) else (CLASS_KINDS[code & 3], code >> 2, right)
 
-    def axiom(self, text: str) -> Axiom:
-        if (pair := self.pair(text)) is None:
-            return parse_axiom(text, self.names)
+    def axiom(self, item: object) -> Axiom:
+        if isinstance(item, Axiom):
+            return item
+        if (pair := self.pair(item)) is None:
+            return parse_axiom(text_of(item), self.names)
         iris = self.names.signature.classes.iris
         return Axiom(pair[0], (iris[pair[1]], iris[pair[2]]))
 
-    def read(self, axioms: Iterable[str | Axiom]) -> Batch:
-        axioms = listed(axioms)
+    def read(self, axioms: AxiomsInput) -> Batch:
+        batch = Batch(listed(axioms), self.names)
         heads, tails, codes, rights = self._heads, self._tails, [], []
-        for axiom in axioms:
+        for axiom in batch.given:
             head, _, tail = (axiom if isinstance(axiom, str) else "").partition(" ")
             codes.append(heads[head])
             rights.append(tails[tail])
         code, right = np.array(codes, dtype=np.int64), np.array(rights, dtype=np.int64)
         code[right == _OTHER] = _OTHER
-        batch = Batch(len(axioms))
         for place, kind in enumerate(CLASS_KINDS):
             if len(rows := np.flatnonzero(code & 3 == place)):
-                batch.pairs.append((kind, rows, code[rows] >> 2, right[rows]))
+                batch.pairs.append(Group(kind, rows, (code[rows] >> 2, right[rows])))
         for row in np.flatnonzero(code == _OTHER).tolist():
             try:
-                batch.others[row] = self._parsed(axioms[row])
+                batch.others[row] = self.axiom(text_of(batch.given[row]))
             except AxiomScoreError as error:
                 batch.errors[row] = error
         return batch
-
-    def axioms(self, batch: Batch) -> list[Axiom | None]:
-        """Each row parsed; None where it could not be."""
-        axioms = [batch.others.get(row) for row in range(batch.size)]
-        iris = self.names.signature.classes.iris
-        for kind, *columns in batch.pairs:
-            for row, left, right in zip(*(column.tolist() for column in columns), strict=True):
-                axioms[row] = Axiom(kind, (iris[left], iris[right]))
-        return axioms
-
-    def named_pairs(self, batch: Batch) -> Iterator[tuple[Kind, Ids, Ids, Ids]]:
-        """Every pair of named terms. An axiom with more than two operands repeats its row."""
-        yield from batch.pairs
-        found = defaultdict(list)
-        for row, axiom in batch.others.items():
-            if axiom.is_atomic and axiom.kind in PAIR_KINDS and NOTHING not in axiom.operands:
-                lefts, rights = (self.names.signature.of(sort).ids for sort in axiom.kind.sorts)
-                for _, (left, right) in axiom.parts():
-                    found[axiom.kind].append((row, lefts[str(left)], rights[str(right)]))
-        for kind, triples in found.items():
-            rows, left_ids, right_ids = np.array(triples).T.copy()
-            yield kind, rows, left_ids, right_ids
-
-    def _parsed(self, axiom: object) -> Axiom:
-        if not isinstance(axiom, str | Axiom):
-            raise AxiomScoreError(f"an axiom is text, not {type(axiom).__name__}")
-        return parse_axiom(str(axiom), self.names)
 
     def _head(self, text: str) -> int:
         match = _HEAD.fullmatch(text)

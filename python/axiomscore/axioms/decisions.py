@@ -1,4 +1,4 @@
-"""The decisions file: the findings that a curator has accepted or rejected."""
+"""The decisions file: the findings that a curator has accepted or rejected. See docs/formats.md."""
 
 import csv
 import io
@@ -11,138 +11,175 @@ from typing import NamedTuple, NoReturn, TypeAlias
 
 from filelock import FileLock, Timeout
 
+from axiomscore.arguments import wrong
 from axiomscore.axioms.kinds import Kind
-from axiomscore.axioms.terms import Axiom
+from axiomscore.axioms.names import Names
+from axiomscore.axioms.parse import parse_axiom
+from axiomscore.axioms.terms import Axiom, render
+from axiomscore.axioms.vocabulary import Signature
 from axiomscore.errors import AxiomScoreError
-from axiomscore.files.outputs import Content, atomic_write
+from axiomscore.files.inputs import PathLike
+from axiomscore.files.outputs import DECISIONS_TITLE, Content, atomic_write
 
-FORMAT = 1
+FORMAT = 2
 LOCK_SECONDS = 60
-_TITLE = "# axiomscore decisions, format "
-_COLUMNS = ["verdict", "finding", "type", "left", "right", "note"]
-_FINDINGS = ("suggest", "audit")
+_COLUMNS = ["verdict", "finding", "type", "left", "right", "note", "violators"]
 _IRI = re.compile(r'[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"]+')
+_ANY = "*"
+_DIGESTS_A_LINE = 100  # a spreadsheet cuts a long cell short
 
 
 class Verdict(StrEnum):
     ACCEPT = "accept"
     REJECT = "reject"
     REJECT_BRANCH = "reject-branch"
-    """Also rejects the same axiom type between any terms under the two named."""
+    """Also rejects the same axiom type between any terms under those named."""
 
     @classmethod
     def _missing_(cls, value: object) -> NoReturn:
         raise AxiomScoreError(f"unknown verdict {value!r}; choose from {', '.join(cls)}")
 
 
+class Topic(StrEnum):
+    """What a verdict is on: adding the axiom, a fault found in it, or removing it."""
+
+    SUGGEST = "suggest"
+    AUDIT = "audit"
+    REMOVE = "remove"
+
+    @classmethod
+    def _missing_(cls, value: object) -> NoReturn:
+        raise AxiomScoreError(f"unknown finding {value!r}; choose from {', '.join(cls)}")
+
+
 class Decision(NamedTuple):
     axiom: Axiom
     verdict: Verdict
     note: str = ""
-    audit: bool = False
-    """It settles a finding of `audit`, and so says nothing about an axiom to add."""
+    topic: Topic = Topic.SUGGEST
+    violators: frozenset[str] | None = frozenset()
+    """Digests of those that were seen. None if that is unknown, as in format 1."""
 
 
-DecisionsInput: TypeAlias = str | os.PathLike[str] | Iterable[Decision] | None
-_Key: TypeAlias = tuple[Axiom, bool]
-
-
-def named_pairs(axiom: Axiom) -> Iterator[Axiom]:
-    """The axiom as the file holds it: pairs of named terms, in order if symmetric."""
-    for operand in axiom.operands:
-        if not isinstance(operand, str):
-            raise AxiomScoreError("a decision is about named terms, not class expressions")
-        if not _IRI.fullmatch(operand):
-            raise AxiomScoreError(f"{operand!r} is not a full IRI")
-    for _, pair in axiom.parts():
-        yield Axiom(axiom.kind, tuple(sorted(pair, key=str)) if axiom.kind.symmetric else pair)
+DecisionsInput: TypeAlias = PathLike | Iterable[Decision] | None
+_Held: TypeAlias = dict[tuple[str, Topic], Decision]
 
 
 def read_decisions(source: DecisionsInput) -> list[Decision]:
     """One decision for each pair, sorted. A file that does not exist yet holds none."""
-    if isinstance(source, str | os.PathLike):
-        held = _read(Path(source))
-    else:
-        held = dict(_keyed(source or ()))
+    held = _read(Path(source)) if isinstance(source, str | os.PathLike) else _keyed(source or ())
     return [held[key] for key in sorted(held)]
 
 
 def record(
-    path: str | os.PathLike[str], decisions: Iterable[Decision] = (), forget: Iterable[Axiom] = ()
+    path: PathLike, decisions: Iterable[Decision] = (), forget: Iterable[Axiom] = ()
 ) -> None:
     """Add or replace decisions, and forget others. Concurrent writers take turns."""
-    added = dict(_keyed(decisions))
-    forgotten = {pair for axiom in forget for pair in named_pairs(axiom)}
+    added = _keyed(decisions)
+    forgotten = {part.ordered() for axiom in forget for part in axiom.parts()}
     target = Path(path).resolve()
     if not target.parent.is_dir():
         raise AxiomScoreError("cannot write: no such folder", path)
     try:
         # The file itself is replaced on each write, so the lock has to be on another.
         with FileLock(target.with_name(f".{target.name}.lock"), timeout=LOCK_SECONDS):
-            held = {key: old for key, old in _read(Path(path)).items() if key[0] not in forgotten}
+            held = {
+                key: old for key, old in _read(Path(path)).items() if old.axiom not in forgotten
+            }
+            text = io.StringIO()
+            csv.writer(text, delimiter="\t", lineterminator="\n").writerows(_lines(held | added))
             with atomic_write(path, Content.DECISIONS) as stream:
-                stream.write(_text(held | added).encode())
+                stream.write(text.getvalue().encode())
     except Timeout:
         raise AxiomScoreError(f"another program has held it for {LOCK_SECONDS} s", path) from None
 
 
-def _keyed(decisions: Iterable[Decision]) -> Iterator[tuple[_Key, Decision]]:
-    for axiom, verdict, note, audit in decisions:
-        for pair in named_pairs(axiom):
-            yield (pair, audit), Decision(pair, Verdict(verdict), " ".join(note.split()), audit)
+def _keyed(decisions: Iterable[Decision]) -> _Held:
+    held = {}
+    for each in decisions:
+        if not isinstance(each, Decision):
+            raise wrong("a decision", each, "the path of a decisions file")
+        tidy = each._replace(verdict=Verdict(each.verdict), note=" ".join(each.note.split()))
+        for part in map(Axiom.ordered, each.axiom.parts()):
+            held[str(part), each.topic] = tidy._replace(axiom=part)
+    return held
 
 
-def _text(held: dict[_Key, Decision]) -> str:
-    text = io.StringIO()
-    table = csv.writer(text, delimiter="\t", lineterminator="\n")
-    table.writerows([[f"{_TITLE}{FORMAT}"], _COLUMNS])
+def _lines(held: _Held) -> Iterator[list[str]]:
+    yield from ([f"{DECISIONS_TITLE}{FORMAT}"], _COLUMNS)
     for key in sorted(held):
-        axiom, verdict, note, audit = held[key]
-        table.writerow([verdict, _FINDINGS[audit], axiom.kind, *axiom.operands, note])
-    return text.getvalue()
+        axiom, verdict, note, topic, violators = held[key]
+        left, *rest = (x if isinstance(x, str) else render(x) for x in axiom.operands)
+        right = " ".join(map(render, axiom.operands[1:])) if rest[1:] else "".join(rest)
+        if "\n" in left + right or "\r" in left + right:
+            raise AxiomScoreError("an axiom with a line break cannot be recorded")
+        _axiom(axiom.kind, left, right)  # what could not be read back must not be written
+        digests = [_ANY] if violators is None else sorted(violators)
+        for start in range(0, len(digests) or 1, _DIGESTS_A_LINE):
+            seen = " ".join(digests[start : start + _DIGESTS_A_LINE])
+            yield [verdict, topic, axiom.kind, left, right, note, seen]
 
 
-def _read(path: Path) -> dict[_Key, Decision]:
+def _read(path: Path) -> _Held:
     try:
         lines = path.read_text(encoding="utf-8-sig").split("\n")
     except FileNotFoundError:
         return {}
     except UnicodeDecodeError:
         raise AxiomScoreError("a decisions file must be UTF-8 text", path) from None
-    held: dict[_Key, Decision] = {}
-    titled = False
+    except OSError as error:
+        raise AxiomScoreError(f"cannot read: {error.strerror}", path) from None
+    held: _Held = {}
+    columns: list[str] = []
     for number, line in enumerate(lines, 1):
         try:
             cells = [cell.strip() for cell in next(csv.reader([line], delimiter="\t"), [])]
-            if not any(cells) or [cell.lower() for cell in cells if cell] == _COLUMNS:
+            if not any(cells) or [cell.lower() for cell in cells if cell] == columns:
                 continue
-            if not titled:
-                _check_title(cells[0])
-                titled = True
+            if not columns:
+                columns = _columns(cells[0])
                 continue
-            for key, decision in _keyed([_decision(cells)]):
-                if held.setdefault(key, decision).verdict != decision.verdict:
+            for key, new in _keyed([_decision(cells, columns)]).items():
+                old = held.setdefault(key, new)
+                if old.verdict != new.verdict:
                     raise AxiomScoreError("an earlier line gives this axiom another verdict")
+                if new.violators:
+                    held[key] = old._replace(violators=new.violators.union(old.violators or ()))
         except (AxiomScoreError, csv.Error) as error:
             raise AxiomScoreError(str(error), path, number) from None
     return held
 
 
-def _check_title(title: str) -> None:
-    if not title.startswith(_TITLE):
-        raise AxiomScoreError(f"not a decisions file: it must begin with '{_TITLE}{FORMAT}'")
-    if (found := title.removeprefix(_TITLE)) != str(FORMAT):
-        raise AxiomScoreError(f"this version reads decisions of format {FORMAT}, not {found!r}")
+def _columns(title: str) -> list[str]:
+    if not title.startswith(DECISIONS_TITLE):
+        raise AxiomScoreError(
+            f"not a decisions file: it must begin with '{DECISIONS_TITLE}{FORMAT}'"
+        )
+    if (found := title.removeprefix(DECISIONS_TITLE)) not in ("1", "2"):
+        raise AxiomScoreError(f"this version reads decisions up to format {FORMAT}, not {found!r}")
+    return _COLUMNS[:-1] if found == "1" else _COLUMNS
 
 
-def _decision(cells: list[str]) -> Decision:
+def _decision(cells: list[str], columns: list[str]) -> Decision:
     if cells[0].startswith(("<<<<<<<", "=======", ">>>>>>>")):
         raise AxiomScoreError("an unresolved merge conflict")
-    if len(cells) < 5 or any(cells[6:]) or cells[0].lower() in _COLUMNS:
-        raise AxiomScoreError(f"expected just these columns, between tabs: {', '.join(_COLUMNS)}")
-    verdict, finding = (cell.lower() for cell in cells[:2])
-    kind, left, right, *note = cells[2:]
-    if finding not in _FINDINGS:
-        raise AxiomScoreError(f"unknown finding {finding!r}; choose from {', '.join(_FINDINGS)}")
-    axiom = Axiom(Kind(kind), (left, right))
-    return Decision(axiom, Verdict(verdict), " ".join(note), finding == "audit")
+    if len(cells) < 4 or any(cells[len(columns) :]) or cells[0].lower() in columns:
+        raise AxiomScoreError(f"expected just these columns, between tabs: {', '.join(columns)}")
+    verdict, finding, kind, left, right, note, seen = [*cells, "", "", ""][:7]
+    topic = Topic(finding.lower())
+    unknown = seen == _ANY or (topic is Topic.AUDIT and "violators" not in columns)
+    violators = None if unknown else frozenset(seen.split())
+    return Decision(
+        _axiom(Kind(kind), left, right), Verdict(verdict.lower()), note, topic, violators
+    )
+
+
+def _axiom(kind: Kind, *cells: str) -> Axiom:
+    """A cell holds a bare IRI, or else functional syntax."""
+    operands = tuple(filter(None, cells))
+    if len(operands) == len(kind.sorts) and all(map(_IRI.fullmatch, operands)):
+        return Axiom(kind, operands)
+    if bare := [cell for cell in operands if not (_IRI.fullmatch(cell) or "<" in cell)]:
+        raise AxiomScoreError(f"{bare[0]!r} is not a full IRI")
+    text = " ".join(f"<{cell}>" if _IRI.fullmatch(cell) else cell for cell in operands)
+    return parse_axiom(f"{kind}({text})", Names(Signature()).allowing_unknown())

@@ -7,8 +7,12 @@ from functools import cached_property
 from itertools import chain, repeat
 from typing import Any
 
+import numpy as np
+
+from axiomscore.arrays import Ids, Mask
 from axiomscore.axioms.kinds import Kind, Sort
 from axiomscore.axioms.terms import NOTHING, THING, TOP_PROPERTY, Axiom
+from axiomscore.errors import AxiomScoreError
 
 
 def local_name(iri: str) -> str:
@@ -45,6 +49,13 @@ class Vocabulary:
             iri for iri, text in labels if re.match("(?i)obsolete[ _:]", text)
         }
 
+    @cached_property
+    def usable(self) -> Mask:
+        """Per term: it may be offered, being neither obsolete nor the top."""
+        usable = np.ones(len(self), dtype=bool)
+        usable[[0, *map(self.ids.__getitem__, self.obsolete)]] = False
+        return usable
+
     def label(self, iri: str) -> str:
         """What to call a term in front of people."""
         return self.labels.get(iri) or local_name(iri)
@@ -71,6 +82,12 @@ class Signature:
         operands: tuple[Any, ...] = axiom.operands
         ids = tuple([self.of(sort).ids.get(term, -1) for term, sort in zip(operands, sorts)])  # noqa: B905
         return None if -1 in ids else ids
+
+    def check(self, kind: Kind, *columns: Ids) -> None:
+        for sort, ids in zip(kind.sorts, columns, strict=True):
+            size = len(self.of(sort))
+            if len(outside := ids[(ids < 0) | (ids >= size)]):
+                raise AxiomScoreError(f"the {sort} id {outside[0]} is out of range 0..{size - 1}")
 
     def axiom(self, kind: Kind, *ids: Any) -> Axiom:
         terms = zip(kind.sorts, ids, strict=True)

@@ -1,9 +1,9 @@
-"""axiomscore approximate"""
-
 import argparse
 import logging
 
+import axiomscore
 from axiomscore.cli import contexts
+from axiomscore.cli.output import Iri, write_table
 
 log = logging.getLogger(__name__)
 
@@ -21,11 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from axiomscore.cli.output import Iri, write_table
-    from axiomscore.operations.individuals import approximate
-
     evidence, keywords = contexts.prepare(args)
-    found = approximate(evidence.kb, args.cls, tolerance=args.tolerance, **keywords)
+    found = axiomscore.approximate(evidence.kb, args.cls, tolerance=args.tolerance, **keywords)
     members = set(found.members)
     cells = (
         (Iri(name), region, "yes" if name in members else "no")

@@ -1,17 +1,13 @@
-"""axiomscore assess"""
-
 import argparse
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
-from typing import TYPE_CHECKING
 
+import axiomscore
+from axiomscore.axioms.terms import Term, bracketed, render
 from axiomscore.cli import options
+from axiomscore.cli.output import Cell, write_table
 from axiomscore.errors import AxiomScoreError
-
-if TYPE_CHECKING:
-    from axiomscore.cli.output import Cell
-    from axiomscore.evidence.counterexamples import Counterexample
-    from axiomscore.evidence.evidence import Evidence
+from axiomscore.files.inputs import input_name
 
 _BATCH = 20_000
 
@@ -30,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=int,
         default=0,
         metavar="N",
-        help="name up to N counterexamples of each axiom, with the type that convicts each",
+        help="name up to N counterexamples of each axiom, each with the type that makes it one",
     )
     parser.add_argument(
         "--disjoint-support",
@@ -46,49 +42,41 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from axiomscore.cli.output import write_table
     from axiomscore.ontology.candidates import read_candidates
-    from axiomscore.operations.assess import Assessment, read_evidence
+    from axiomscore.operations.assess import Assessment
 
     if args.axioms is None and args.save_evidence is None:
         raise AxiomScoreError("give AXIOMS to assess, or --save-evidence FILE")
     lines = read_candidates(args.axioms) if args.axioms else iter(())
     # A wrong file name should not have to wait for a dump to load.
-    first = list(islice(lines, 1))
-    evidence = read_evidence(options.ontology_from(args), args.data)
+    lines = chain(list(islice(lines, 1)), lines)
+    evidence = axiomscore.read_evidence(options.ontology_from(args), args.data)
     if args.save_evidence:
         evidence.save(args.save_evidence)
+    name = evidence.names().display if options.for_people(args) else bracketed
+    how = {"examples": args.examples, "disjoint_support": args.disjoint_support}
+
+    def rows() -> Iterator[Sequence[Cell]]:
+        while batch := list(islice(lines, _BATCH)):
+            numbers, texts = zip(*batch, strict=True)
+            try:
+                found = axiomscore.assess(
+                    evidence.kb, texts, data=evidence, prefixes=dict(args.prefix), **how
+                )
+            except AxiomScoreError as error:
+                if error.file is None and error.line:
+                    raise error.at(input_name(args.axioms), numbers[error.line - 1]) from None
+                raise
+            for row in found:
+                yield (*row[:-1], _spelled(row.examples, name)) if args.examples else row[:-1]
+
     if args.axioms:
         columns = Assessment._fields if args.examples else Assessment._fields[:-1]
-        write_table(args, columns, _rows(args, evidence, chain(first, lines)), evidence.signature)
+        write_table(args, columns, rows(), evidence.signature)
 
 
-def _rows(
-    args: argparse.Namespace, evidence: "Evidence", lines: Iterator[tuple[int, str]]
-) -> Iterator[Sequence["Cell"]]:
-    from axiomscore.axioms.terms import bracketed
-    from axiomscore.operations.assess import assess_lines
-
-    name = evidence.names().display if options.for_people(args) else bracketed
-    while batch := list(islice(lines, _BATCH)):
-        rows = assess_lines(
-            evidence,
-            batch,
-            file="<stdin>" if args.axioms == "-" else args.axioms,
-            examples=args.examples,
-            disjoint_support=args.disjoint_support,
-            prefixes=options.prefixes_from(args),
-        )
-        for row in rows:
-            yield (*row[:-1], _spelled(row.examples, name)) if args.examples else row[:-1]
-
-
-def _spelled(examples: Sequence["Counterexample"], name: Callable[[str], str]) -> str:
-    from axiomscore.axioms.terms import render
-
+def _spelled(examples: Sequence[tuple[str, Term, str | None]], name: Callable[[str], str]) -> str:
     return "; ".join(
-        f"{name(x.individual)} a {render(x.type, name)}"
-        if x.successor is None
-        else f"{name(x.individual)} {render(x.type, name)} {name(x.successor)}"
-        for x in examples
+        f"{name(x)} {render(term, name)} {name(to)}" if to else f"{name(x)} a {render(term, name)}"
+        for x, term, to in examples
     )

@@ -1,8 +1,9 @@
 import argparse
 
 from axiomscore.cli import findings
+from axiomscore.cli.messages import tell
 
-COLUMNS = ("axiom", "counterexamples", "support", "standing", "reason")
+COLUMNS = ["axiom", "counterexamples", "support", "standing", "reason", "violators", "label"]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,6 +14,6 @@ def run(args: argparse.Namespace) -> int:
     reviewer = findings.reviewer_from(args)
     found = reviewer.audit()
     findings.write_report(args, "Audit of", reviewer, found)
-    findings.write_findings(args, COLUMNS, found.ranked, reviewer, with_violators=True)
-    findings.tell(found.notes if found else [*found.notes, "No findings."])
+    findings.write_findings(args, COLUMNS, found, reviewer)
+    tell(*found.notes, *["No findings."] * (not found))
     return findings.status(args, found)

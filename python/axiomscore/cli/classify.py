@@ -1,10 +1,10 @@
-"""axiomscore classify"""
-
 import argparse
 import logging
 from collections import Counter
 
+from axiomscore.axioms.parse import parse_expression
 from axiomscore.cli import contexts
+from axiomscore.cli.output import Iri, write_table
 from axiomscore.errors import AxiomScoreError
 
 log = logging.getLogger(__name__)
@@ -27,8 +27,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from axiomscore.axioms.parse import parse_expression
-    from axiomscore.cli.output import Iri, write_table
     from axiomscore.operations.individuals import Membership, classify, write_types
 
     evidence, keywords = contexts.prepare(args)
@@ -36,15 +34,8 @@ def run(args: argparse.Namespace) -> None:
     query = parse_expression(args.cls, names)
     if args.save_types and not isinstance(query, str):
         raise AxiomScoreError("--save-types needs a named class, not an expression")
-    rows = classify(
-        evidence.kb,
-        args.cls,
-        force=args.force,
-        method=args.method,
-        explain=args.explain,
-        seed=args.seed,
-        **keywords,
-    )
+    keywords |= {name: vars(args)[name] for name in ("force", "method", "explain", "seed")}
+    rows = classify(evidence.kb, args.cls, **keywords)
     if args.save_types:
         write_types(args.save_types, rows, str(query))
 

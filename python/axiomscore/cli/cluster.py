@@ -1,8 +1,9 @@
-"""axiomscore cluster"""
-
 import argparse
 
+import axiomscore
+from axiomscore.axioms.terms import render
 from axiomscore.cli import contexts
+from axiomscore.cli.output import Iri, write_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,12 +14,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from axiomscore.axioms.terms import render
-    from axiomscore.cli.output import Iri, write_table
-    from axiomscore.operations.individuals import cluster
-
     evidence, keywords = contexts.prepare(args)
-    clusters = cluster(evidence.kb, clusters=args.clusters, seed=args.seed, **keywords)
+    clusters = axiomscore.cluster(evidence.kb, clusters=args.clusters, seed=args.seed, **keywords)
     shorten = evidence.names(keywords["prefixes"]).shorten
     marks = [
         "; ".join(f"{render(f, shorten)} ({a:.0%} vs {b:.0%})" for f, a, b in found.features)

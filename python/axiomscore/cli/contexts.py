@@ -3,6 +3,8 @@
 import argparse
 from typing import TYPE_CHECKING, Any
 
+import axiomscore
+from axiomscore.axioms.terms import render
 from axiomscore.cli import options
 from axiomscore.errors import AxiomScoreError
 from axiomscore.files.outputs import atomic_write
@@ -48,14 +50,12 @@ def add_class(parser: argparse.ArgumentParser) -> None:
 
 def prepare(args: argparse.Namespace) -> tuple["Evidence", dict[str, Any]]:
     """The individuals, and the keywords that every operation on them takes."""
-    from axiomscore.axioms.terms import render
-    from axiomscore.operations.assess import read_evidence
     from axiomscore.operations.individuals import learn_context
 
     if args.save_context and not args.learn_context:
         raise AxiomScoreError("--save-context needs --learn-context")
-    evidence = read_evidence(options.ontology_from(args), args.data)
-    keywords = {"data": evidence, "context": args.context, "prefixes": options.prefixes_from(args)}
+    evidence = axiomscore.read_evidence(options.ontology_from(args), args.data)
+    keywords = {"data": evidence, "context": args.context, "prefixes": dict(args.prefix)}
     if args.learn_context:
         keywords["context"] = learned = learn_context(
             evidence.kb,

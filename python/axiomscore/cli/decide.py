@@ -1,6 +1,11 @@
 import argparse
+from pathlib import Path
 
-from axiomscore.cli import findings, options
+import axiomscore
+from axiomscore.axioms.batch import BatchReader
+from axiomscore.axioms.names import Names
+from axiomscore.cli import options
+from axiomscore.cli.messages import tell
 from axiomscore.errors import AxiomScoreError
 from axiomscore.files.outputs import Content
 
@@ -16,9 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_ontology(parser)
     parser.add_argument("--decisions", required=True, metavar="FILE", help="made if it is absent")
     for verdict, summary in VERDICTS.items():
-        parser.add_argument(
-            f"--{verdict}", action="append", default=[], dest=verdict, metavar="AXIOM", help=summary
-        )
+        options.add_repeated(parser, f"--{verdict}", "AXIOM", summary, dest=verdict)
     parser.add_argument(
         "--accept-from",
         metavar="FILE",
@@ -33,41 +36,41 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "or a ROBOT template (.tsv, .csv)",
     )
     parser.add_argument("--iri", help="the module's IRI (default: under the ontology's)")
+    options.add_data(parser)
     options.add_prefix(parser)
     parser.set_defaults(writes=Content.ONTOLOGY)
 
 
 def run(args: argparse.Namespace) -> None:
-    from axiomscore.axioms.decisions import named_pairs
-    from axiomscore.axioms.names import Names
-    from axiomscore.axioms.parse import parse_axiom
+    from axiomscore.curation.output.accepted import check_target
     from axiomscore.ontology.candidates import read_candidates
-    from axiomscore.operations.findings import decide, write_accepted
+    from axiomscore.operations.findings import decidable, decide, write_accepted
 
     if not (args.output or args.accept_from or any(vars(args)[verdict] for verdict in VERDICTS)):
         raise AxiomScoreError("nothing to do: give --accept, --reject or -o; see --help")
-    kb = options.ontology_from(args)
-    names = Names(kb.signature, options.prefixes_from(args))
-    axioms = {
-        verdict: [
-            parse_axiom(text, names.allowing_unknown() if verdict == "forget" else names)
-            for text in vars(args)[verdict]
-        ]
-        for verdict in VERDICTS
-    }
+    # All that can be refused is refused before anything is written.
+    if args.output:
+        check_target(Path(args.output))
+    kb, prefixes = options.ontology_from(args), dict(args.prefix)
+    axioms = {v: decidable(kb, vars(args)[v], prefixes, forgetting=v == "forget") for v in VERDICTS}
+    reader, display = BatchReader(names := Names(kb.signature, prefixes)), names.display
     for line, text in read_candidates(args.accept_from) if args.accept_from else ():
         try:
-            axioms["accept"].append(parse_axiom(text, names))
+            axioms["accept"] += decidable(kb, reader.axiom(text), None, forgetting=False)
         except AxiomScoreError as error:
             raise error.at(args.accept_from, line) from None
-    # Refuse a class expression before anything is written.
-    axioms = {
-        v: [pair for each in some for pair in named_pairs(each)] for v, some in axioms.items()
-    }
+    data = axiomscore.read_evidence(kb, args.data) if args.data else ()
     for verdict, chosen in axioms.items():
         if chosen:
-            decide(kb, args.decisions, chosen, None if verdict == "forget" else verdict, args.note)
-            findings.tell([f"{verdict}: {axiom.render(names.display)}" for axiom in chosen])
+            decide(
+                kb,
+                args.decisions,
+                chosen,
+                None if verdict == "forget" else verdict,
+                args.note,
+                data=data,
+            )
+            tell(*(f"{verdict}: {axiom.render(display)}" for axiom in chosen))
     if args.output:
-        count = write_accepted(kb, args.decisions, args.output, iri=args.iri)
-        findings.tell([f"Accepted axioms written to {args.output}: {count:,}."])
+        count = write_accepted(kb, args.decisions, Path(args.output), args.iri)
+        tell(f"Accepted axioms written to {args.output}: {count:,}.")

@@ -1,10 +1,10 @@
 import argparse
-import logging
 from pathlib import Path
 
+import axiomscore
 from axiomscore.cli import options
-
-log = logging.getLogger(__name__)
+from axiomscore.cli.messages import tell
+from axiomscore.cli.output import write_table
 
 CANDIDATES = (
     "Otter SubClassOf Carnivore",
@@ -22,14 +22,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from axiomscore.cli.output import write_table
-    from axiomscore.cli.score import COLUMNS, result_rows
-    from axiomscore.operations.train import train
-
-    log.info("Training on the example, a synthetic register of a wildlife park.")
-    model = train(_example())
-    rows = result_rows(model, enumerate(CANDIDATES, 1), "demo")
-    write_table(args, COLUMNS, rows, model.signature)
+    tell("Training on the example, a synthetic register of a wildlife park.")
+    model = axiomscore.train(_example())
+    scores = model.predict([model.reader.axiom(text) for text in CANDIDATES])
+    write_table(args, scores.fields, scores, model.signature)
 
 
 def _example() -> Path:

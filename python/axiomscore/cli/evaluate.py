@@ -1,10 +1,10 @@
 import argparse
 
+import axiomscore
 from axiomscore.cli import options
-from axiomscore.cli.train import add_learning_arguments
+from axiomscore.cli.output import write_table
+from axiomscore.cli.train import add_learning_arguments, learning_options
 from axiomscore.prediction.methods import BASELINES
-
-FIGURES = ("rmse", "explained_variance", "accuracy", "coverage")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,23 +29,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from axiomscore.cli.output import Rows, write_table
-    from axiomscore.operations.evaluate import evaluate
-
-    kb = options.ontology_from(args)
-    results = evaluate(
-        kb,
-        args.scores,
-        data=args.data,
-        method=args.method,
-        split=args.split,
-        baselines=args.baselines,
-        plot=args.plot,
-        seed=args.seed,
-        prefixes=options.prefixes_from(args),
-    )
-    rows: Rows = (
-        (each.kind, each.method, len(each.truth), *(getattr(each, name) for name in FIGURES))
-        for each in results
-    )
-    write_table(args, ("type", "method", "axioms", *FIGURES), rows, kb.signature)
+    more = {
+        "split": args.split,
+        "baselines": args.baselines,
+        "plot": args.plot,
+        **learning_options(args),
+    }
+    results = axiomscore.evaluate(kb := options.ontology_from(args), args.scores, **more)
+    rows = ([getattr(each, name) for name in results.fields] for each in results)
+    write_table(args, ("type", *results.fields[1:]), rows, kb.signature)

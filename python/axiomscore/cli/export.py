@@ -1,8 +1,8 @@
 import argparse
-import logging
 import re
 
-log = logging.getLogger(__name__)
+import axiomscore
+from axiomscore.cli.messages import tell
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,11 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from axiomscore.operations.export import export
-    from axiomscore.prediction.model import load
-
-    for path in export(load(args.model), args.output, rows=args.rows, columns=args.columns):
-        log.info("wrote %s", path)
+    written = axiomscore.export(args.model, args.output, rows=args.rows, columns=args.columns)
+    tell(*(f"wrote {path}" for path in written))
 
 
 def _span(text: str) -> range:

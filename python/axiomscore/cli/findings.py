@@ -1,17 +1,19 @@
 """What `suggest` and `audit` share."""
 
 import argparse
-import sys
+import logging
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
+import axiomscore
 from axiomscore.axioms.vocabulary import local_name
 from axiomscore.cli import options
+from axiomscore.cli.output import Cell, format_of, write_table
+from axiomscore.curation.finding import Finding, Findings
+from axiomscore.rows import plain
 
-if TYPE_CHECKING:
-    from axiomscore.curation.finding import Finding, Findings
-    from axiomscore.operations.findings import Reviewer
+log = logging.getLogger(__name__)
 
 FOUND = 1
 _GROUPS_SHOWN = 4
@@ -21,98 +23,64 @@ def add_arguments(parser: argparse.ArgumentParser, standings: Sequence[str]) -> 
     options.add_ontology(parser)
     options.add_data(parser)
     parser.add_argument("--decisions", metavar="FILE", help="leave out the findings decided here")
-    add_base_iri(parser)
+    options.add_base_iri(parser)
     parser.add_argument("--since", metavar="OLD", help="report only what is new since this version")
     parser.add_argument("--reasoner", choices=("elk", "hermit"), help="also check with a reasoner")
+    limit = "the limit for each run of the reasoner (default: %(default)s)"
     parser.add_argument(
-        "--reasoner-timeout",
-        type=float,
-        default=300,
-        metavar="SECONDS",
-        help="the limit for each run of the reasoner (default: %(default)s)",
+        "--reasoner-timeout", type=float, default=300, metavar="SECONDS", help=limit
     )
-    parser.add_argument(
-        "--fail-on",
-        action="append",
-        default=[],
-        choices=("any", *standings),
-        help="exit with 1 if there is such a finding; may be repeated",
-    )
-    parser.add_argument(
-        "--examples",
-        type=int,
-        default=20,
-        metavar="N",
-        help="how many individuals to name in each group of violators (default: %(default)s)",
-    )
+    failing = f"exit with 1 on any finding, or on one that is {' or '.join(standings)}"
+    options.add_repeated(parser, "--fail-on", "any|STANDING", failing, choices=("any", *standings))
+    named = "how many individuals to name in each group of violators (default: %(default)s)"
+    parser.add_argument("--examples", type=int, default=20, metavar="N", help=named)
     parser.add_argument("--report", metavar="FILE.html", help="also write a page for a browser")
     options.add_output(parser)
 
 
-def add_base_iri(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--base-iri",
-        action="append",
-        metavar="IRI",
-        help="keep to terms that begin so; may be repeated, and '' covers all "
-        "(default: the ontology's own namespace)",
-    )
-
-
-def reviewer_from(args: argparse.Namespace) -> "Reviewer":
-    from axiomscore.operations.findings import Reviewer
-
+def reviewer_from(args: argparse.Namespace, **more: Any) -> "axiomscore.Reviewer":
     if args.decisions and not Path(args.decisions).exists():
-        print(f"warning: {args.decisions} does not exist yet", file=sys.stderr)
-    kb, old = options.ontology_from(args), None
-    if args.since:
-        old = options.ontology_from(argparse.Namespace(**vars(args) | {"ontology": args.since}))
-    return Reviewer(
-        kb,
-        data=args.data,
-        model=vars(args).get("model"),
-        decisions=args.decisions,
-        base_iris=args.base_iri,
-        reasoner=args.reasoner,
-        reasoner_timeout=args.reasoner_timeout,
-        prefixes=dict(vars(args).get("prefix", ())),
-        seed=vars(args).get("seed", 0),
-        examples=args.examples,
-        since=old,
-    )
+        log.warning("%s does not exist yet", args.decisions)
+    same = {
+        name: vars(args)[name]
+        for name in ("data", "decisions", "reasoner", "reasoner_timeout", "examples")
+    }
+    kb, old = options.ontology_from(args), args.since and options.ontology_from(args, args.since)
+    return axiomscore.Reviewer(kb, base_iris=args.base_iri, since=old or None, **same, **more)
 
 
 def write_report(
-    args: argparse.Namespace, title: str, reviewer: "Reviewer", findings: "Findings"
+    args: argparse.Namespace, title: str, reviewer: "axiomscore.Reviewer", findings: Findings
 ) -> None:
     if args.report:
         from axiomscore.curation.output.report import write_report
 
         heading = f"{title} {Path(args.ontology).name}"
-        write_report(args.report, heading, findings, reviewer.review.evidence)
+        write_report(args.report, heading, findings, reviewer.pipeline.context.evidence)
 
 
 def write_findings(
     args: argparse.Namespace,
-    columns: Sequence[str],
-    findings: Sequence["Finding"],
-    reviewer: "Reviewer",
-    *,
-    with_violators: bool,
+    columns: list[str],
+    findings: Iterable[Finding],
+    reviewer: "axiomscore.Reviewer",
 ) -> None:
-    from axiomscore.cli.output import write_table
+    """A terminal gets the columns up to the reason, and the violators in rows of their own."""
     from axiomscore.curation.violators import for_instance
 
-    rows, listed = [], with_violators and not options.for_people(args)
+    rows: list[list[Cell]] = []
+    if for_people := options.for_people(args):
+        columns = columns[: columns.index("reason") + 1]
     for each in findings:
-        rows.append([getattr(each, column) for column in columns] + [_violators(each)] * listed)
+        violators = plain(each.violators) if format_of(args) == "json" else _in_words(each)
+        rows.append([violators if name == "violators" else getattr(each, name) for name in columns])
         # The reason has named the largest group.
-        for group in () if listed else each.violators[1:_GROUPS_SHOWN]:
-            rows.append([None] * (len(columns) - 1) + [f"  also {for_instance(group)}"])
-    write_table(args, [*columns, *["violators"] * listed], rows, reviewer.kb.signature)
+        for group in each.violators[1:_GROUPS_SHOWN] if for_people else ():
+            rows.append([*[None] * (len(columns) - 1), f"  also {for_instance(group)}"])
+    write_table(args, columns, rows, reviewer.kb.signature)
 
 
-def _violators(finding: "Finding") -> str:
+def _in_words(finding: Finding) -> str:
     """Each group: its size, its asserted types, its chain and the individuals that are named."""
     return " | ".join(
         f"{total} typed {' + '.join(map(local_name, types)) or 'nothing'} ({chain}): "
@@ -121,13 +89,5 @@ def _violators(finding: "Finding") -> str:
     )
 
 
-def tell(lines: Iterable[str]) -> None:
-    from axiomscore.cli.messages import printable
-
-    for line in lines:
-        print(printable(line), file=sys.stderr)
-
-
-def status(args: argparse.Namespace, findings: Iterable["Finding"]) -> int:
-    failing = any({"any", each.standing} & set(args.fail_on) for each in findings)
-    return FOUND if failing else 0
+def status(args: argparse.Namespace, findings: Iterable[Finding]) -> int:
+    return FOUND if any({"any", each.standing} & set(args.fail_on) for each in findings) else 0

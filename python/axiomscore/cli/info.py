@@ -3,7 +3,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+import axiomscore
+from axiomscore.axioms.vocabulary import Signature
 from axiomscore.cli import options
+from axiomscore.cli.output import write_table
+from axiomscore.files.outputs import Content, content_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,18 +17,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from axiomscore.axioms.vocabulary import Signature
-    from axiomscore.cli.output import write_table
-    from axiomscore.operations.info import describe_model
-    from axiomscore.prediction.archive import is_archive
-    from axiomscore.prediction.model import load
+    from axiomscore.operations.info import describe_model, describe_ontology
 
-    if is_archive(Path(args.ontology)):
-        facts = describe_model(load(args.ontology))
+    path = Path(args.ontology)
+    if path.is_file() and (path.suffix == ".axs" or content_of(path) is Content.MODEL):
+        facts = describe_model(axiomscore.load(args.ontology))
     else:
-        from axiomscore.ontology.describe import describe
-
-        facts = describe(options.ontology_from(args))
+        facts = describe_ontology(options.ontology_from(args))
     write_table(args, ("fact", "value"), _rows(facts), Signature())
 
 

@@ -6,6 +6,9 @@ import sys
 from importlib import import_module
 
 from axiomscore import __version__
+from axiomscore.cli.files import check_files
+from axiomscore.cli.interrupt import forced_exit_on_interrupt
+from axiomscore.cli.messages import messages_on_stderr, printable
 from axiomscore.errors import AxiomScoreError
 
 BAD_INPUT = 2
@@ -13,48 +16,64 @@ INTERRUPTED = 130
 
 # Each is a module here, with `add_arguments(parser)` and `run(args) -> int | None`.
 COMMANDS = {
-    "demo": "train and score on the built-in example",
-    "suggest": "rank the axioms worth adding to an ontology",
-    "audit": "report asserted axioms that the evidence speaks against",
-    "decide": "accept or reject findings, and write out the accepted ones",
-    "review": "answer questions about the least certain candidates",
-    "assess": "score axioms exactly, from individuals",
-    "train": "train a model and write it to a file",
-    "score": "score axioms with a model",
-    "evaluate": "cross-validate a method on scored axioms",
-    "export": "write a model's ONNX graphs, classes and similarity matrix",
-    "info": "describe a model or an ontology",
-    "serve": "serve a model to Java over Py4J",
-    "classify": "predict which individuals belong to a class",
-    "similar": "list the individuals most like a given one",
-    "cluster": "group similar individuals",
-    "approximate": "give a class's lower and upper approximation",
+    "find missing and wrong axioms": {
+        "suggest": "rank the axioms worth adding to an ontology",
+        "audit": "report asserted axioms that the evidence speaks against",
+        "decide": "accept or reject findings, and write out the accepted ones",
+        "review": "answer questions about the least certain candidates",
+    },
+    "score axioms": {
+        "assess": "score axioms exactly, from individuals",
+        "train": "train a model and write it to a file",
+        "score": "score axioms with a model",
+        "evaluate": "cross-validate a method on scored axioms",
+    },
+    "use a model in other programs": {
+        "export": "write a model's ONNX graphs, classes and similarity matrix",
+        "serve": "serve a model to Java over Py4J",
+    },
+    "reason about individuals": {
+        "classify": "predict which individuals belong to a class",
+        "similar": "list the individuals most like a given one",
+        "cluster": "group similar individuals",
+        "approximate": "give a class's lower and upper approximation",
+    },
+    "look around": {
+        "demo": "train and score on the built-in example",
+        "info": "describe a model or an ontology",
+    },
 }
 
 
 def parse(argv: list[str]) -> argparse.Namespace:
+    summaries = {name: text for group in COMMANDS.values() for name, text in group.items()}
+    if argv and (name := argv[0]) in summaries:
+        command = argparse.ArgumentParser(
+            f"axiomscore {name}", None, summaries[name], allow_abbrev=False
+        )
+        module = import_module(f"axiomscore.cli.{name}")
+        module.add_arguments(command)
+        return command.parse_intermixed_args(argv[1:], argparse.Namespace(run=module.run))
+    listing = [
+        f"{job}:\n" + "\n".join(f"  {name:13}{text}" for name, text in group.items())
+        for job, group in COMMANDS.items()
+    ]
+    purpose = "Score candidate OWL axioms, and find the missing and the wrong ones."
     parser = argparse.ArgumentParser(
         prog="axiomscore",
-        description="Score candidate OWL axioms, and find the missing and the wrong ones.",
+        description="\n\n".join([purpose, *listing]),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"axiomscore {__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-        if argv[:1] == [name]:
-            module = import_module(f"axiomscore.cli.{name}")
-            module.add_arguments(command)
-            command.set_defaults(run=module.run)
-            return command.parse_intermixed_args(argv[1:])
-    return parser.parse_args(argv or ["--help"])
+    parser.add_argument(
+        "command", choices=summaries, metavar="COMMAND", help="each has its own --help"
+    )
+    parser.parse_args(argv or ["--help"])
+    parser.error("the command must come first")
 
 
 def main(argv: list[str] | None = None) -> int:
     args = parse(sys.argv[1:] if argv is None else argv)
-    from axiomscore.cli.files import check_files
-    from axiomscore.cli.interrupt import forced_exit_on_interrupt
-    from axiomscore.cli.messages import messages_on_stderr, printable
-
     try:
         with forced_exit_on_interrupt(INTERRUPTED), messages_on_stderr():
             check_files(args)

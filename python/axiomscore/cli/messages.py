@@ -16,13 +16,27 @@ if TYPE_CHECKING:
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
+def tell(*lines: str) -> None:
+    for line in lines:
+        logging.getLogger("axiomscore").info("%s", line)
+
+
 def printable(text: str) -> str:
     """Users' text with nothing in it that a terminal would act on."""
     return _CONTROL.sub(" ", text)
 
 
 class _Messages(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self._warned: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
+        # A result's notes repeat the warnings that bear on it.
+        if record.levelno >= logging.WARNING:
+            self._warned.add(record.getMessage())
+        elif record.getMessage() in self._warned:
+            return
         prefix = "warning: " if record.levelno >= logging.WARNING else ""
         # sys.stderr is looked up each time because a progress bar redirects it.
         print(prefix + printable(record.getMessage()), file=sys.stderr)

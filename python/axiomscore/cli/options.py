@@ -3,7 +3,10 @@
 import argparse
 import re
 import sys
-from typing import TYPE_CHECKING
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import axiomscore
 
 if TYPE_CHECKING:
     from axiomscore.ontology.ontology import Ontology
@@ -29,39 +32,43 @@ def add_imports(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def ontology_from(args: argparse.Namespace) -> "Ontology":
-    from axiomscore.ontology.read import read_ontology
-
-    return read_ontology(
-        args.ontology,
-        fetch_imports=args.fetch_imports,
-        ignore_missing_imports=args.ignore_missing_imports,
-    )
+def ontology_from(args: argparse.Namespace, path: str | None = None) -> "Ontology":
+    options = {name: vars(args)[name] for name in ("fetch_imports", "ignore_missing_imports")}
+    return axiomscore.read_ontology(path or args.ontology, **options)
 
 
 def add_data(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--data",
-        action="append",
-        default=[],
-        metavar="FILE|URL",
-        help="a file of individuals, or a SPARQL endpoint; may be repeated",
-    )
+    add_repeated(parser, "--data", "FILE|URL", "a file of individuals, or a SPARQL endpoint")
+
+
+def add_repeated(
+    parser: argparse.ArgumentParser, flag: str, metavar: str, help: str, **more: Any
+) -> None:
+    help += "; may be repeated"
+    parser.add_argument(flag, action="append", default=[], metavar=metavar, help=help, **more)
 
 
 def add_prefix(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--prefix",
-        action="append",
-        default=[],
-        type=_prefix,
-        metavar="NAME=IRI",
-        help="a prefix for names in axioms; may be repeated",
+    add_repeated(parser, "--prefix", "NAME=IRI", "a prefix for names in axioms", type=_prefix)
+
+
+def add_public(parser: argparse.ArgumentParser) -> None:
+    what = "an individual, a class of them or a data property that the model may show"
+    add_repeated(parser, "--public", "NAME", what)
+
+
+def add_types(parser: argparse.ArgumentParser, kinds: Iterable[str], default: str) -> None:
+    names = list(map(str, kinds))
+    add_repeated(
+        parser, "--type", "TYPE", f"one of {', '.join(names)} (default: {default})", choices=names
     )
 
 
-def prefixes_from(args: argparse.Namespace) -> dict[str, str]:
-    return dict(args.prefix)
+def add_base_iri(parser: argparse.ArgumentParser) -> None:
+    what = (
+        "keep to terms that begin so; '' covers all (default: the main file's and its namespace's)"
+    )
+    add_repeated(parser, "--base-iri", "IRI", what)
 
 
 def add_output(parser: argparse.ArgumentParser) -> None:
@@ -80,7 +87,7 @@ def for_people(args: argparse.Namespace) -> bool:
 
 def add_seed(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--seed", type=_seed, default=0, metavar="N", help="the random seed (default: %(default)s)"
+        "--seed", type=int, default=0, metavar="N", help="the random seed (default: %(default)s)"
     )
 
 
@@ -90,9 +97,3 @@ def _prefix(text: str) -> tuple[str, str]:
     if match is None:
         raise argparse.ArgumentTypeError(f"{text!r} is not like ex=http://example.org/")
     return match[1], match[2]
-
-
-def _seed(text: str) -> int:
-    if not (text.isdecimal() and int(text) < 2**32):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 to {2**32 - 1}")
-    return int(text)

@@ -25,11 +25,16 @@ class Iri(str):
     """A cell that is an IRI: in full for programs, short and with its label on a terminal."""
 
 
-Cell: TypeAlias = str | int | float | Axiom | None
+Cell: TypeAlias = str | int | float | Axiom | list[Any] | None
 Rows: TypeAlias = Iterable[Sequence[Cell]]
 
 _BATCH = 2000
 _WIDEST = 90
+
+
+def format_of(args: argparse.Namespace) -> str | None:
+    suffix = Path(args.output or "").suffix.lower()[1:]
+    return args.format or (suffix if suffix in FORMATS else None)
 
 
 def write_table(
@@ -37,9 +42,7 @@ def write_table(
 ) -> None:
     """Stream rows as `--format` and `--output` ask. None and NaN are empty cells."""
     to_file = args.output not in (None, "-")
-    suffix = Path(args.output).suffix.lower()[1:] if to_file else ""
-    form = args.format or (suffix if suffix in FORMATS else None)
-    if form == "json":
+    if (form := format_of(args)) == "json":
         chunks = _json(columns, rows)
     elif for_people(args):
         chunks = _aligned(columns, rows, signature)
@@ -65,7 +68,7 @@ def _batches(rows: Rows) -> Iterator[list[Sequence[Cell]]]:
 
 
 def _spelled(
-    batch: list[Sequence[Cell]], text: Callable[[str], str], empty: str
+    batch: list[Sequence[Cell]], text: Callable[[Any], str], empty: str
 ) -> Iterator[tuple[str, ...]]:
     """Each cell as it is written. Going by columns saves asking every cell its type."""
 
@@ -83,6 +86,8 @@ def _spelled(
             return empty
         if isinstance(cell, Integral):
             return str(cell).lower()
+        if isinstance(cell, list):  # only ever in JSON
+            return text(cell)
         return floats([cell])[0] if isinstance(cell, Real) else text(str(cell))
 
     return zip(*map(column, zip(*batch, strict=True)), strict=True)

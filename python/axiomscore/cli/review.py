@@ -1,14 +1,16 @@
 import argparse
-import math
 import shutil
 import textwrap
 from typing import TYPE_CHECKING
 
+from axiomscore.arrays import row
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind
-from axiomscore.cli import findings, options
+from axiomscore.axioms.names import Names
+from axiomscore.cli import options
+from axiomscore.cli.messages import printable, tell
+from axiomscore.curation.finding import Finding
 
 if TYPE_CHECKING:
-    from axiomscore.curation.active.session import Question
     from axiomscore.operations.active_review import ActiveReview
 
 PROMPT = "[y]es, [n]o, [s]kip, [u]ndo, [q]uit: "
@@ -26,15 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--decisions", required=True, metavar="FILE", help="where answers go; made if it is absent"
     )
-    parser.add_argument(
-        "--type",
-        action="append",
-        default=[],
-        choices=list(map(str, CLASS_KINDS)),
-        metavar="TYPE",
-        help=f"one of {', '.join(CLASS_KINDS)}; may be repeated (default: all)",
-    )
-    findings.add_base_iri(parser)
+    options.add_types(parser, CLASS_KINDS, "all")
+    options.add_base_iri(parser)
     options.add_seed(parser)
 
 
@@ -54,9 +49,7 @@ def run(args: argparse.Namespace) -> None:
     finally:
         values = [answer.value for answer in review.answers]
         yes, no, skipped = map(values.count, VALUES.values())
-        findings.tell(
-            [f"{yes} accepted and {no} rejected, saved in {args.decisions}; {skipped} skipped."]
-        )
+        tell(f"{yes} accepted and {no} rejected, saved in {args.decisions}; {skipped} skipped.")
 
 
 def _converse(review: "ActiveReview") -> None:
@@ -90,11 +83,7 @@ def _reply(prompt: str, choices: tuple[str, ...]) -> str:
                 return choice
 
 
-def _show(review: "ActiveReview", question: "Question") -> None:
-    from axiomscore.arrays import row
-    from axiomscore.axioms.names import Names
-    from axiomscore.cli.messages import printable
-
+def _show(review: "ActiveReview", question: Finding) -> None:
     kb, iris = review.kb, list(map(str, question.axiom.operands))
     classes, hierarchy, names = kb.classes, kb.hierarchy, Names(kb.signature)
     wording = WORDING[question.axiom.kind].format(*map(classes.label, iris))
@@ -108,19 +97,13 @@ def _show(review: "ActiveReview", question: "Question") -> None:
         lines.append((3, f"{classes.label(iri)} (under {under})"))
         if iri in classes.definitions:
             lines.append((6, textwrap.shorten(classes.definitions[iri], 600)))
-    score = "" if math.isnan(question.score) else f"{question.score:.2f} ({question.source}): "
+    score = "" if question.score is None else f"{question.score:.2f} ({question.source}): "
     lines.append((3, score + question.reason))
     width = min(shutil.get_terminal_size().columns, 100)
     print()
     for indent, text in lines:
         pad = " " * indent
-        print(
-            textwrap.fill(
-                printable(text),
-                width,
-                initial_indent=pad,
-                subsequent_indent=pad or "   ",
-                break_long_words=False,
-                break_on_hyphens=False,
-            )
+        wrapper = textwrap.TextWrapper(
+            width, pad, pad or "   ", break_long_words=False, break_on_hyphens=False
         )
+        print(wrapper.fill(printable(text)))

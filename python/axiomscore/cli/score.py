@@ -1,19 +1,22 @@
 import argparse
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import axiomscore
+from axiomscore.axioms.batch import Batch
+from axiomscore.axioms.kinds import PAIR_KINDS, Source
+from axiomscore.axioms.terms import Axiom
 from axiomscore.cli import options
-
-if TYPE_CHECKING:
-    from axiomscore.axioms.terms import Axiom
-    from axiomscore.evidence.evidence import Evidence
-    from axiomscore.prediction.model import Model
+from axiomscore.cli.messages import tell
+from axiomscore.cli.output import write_table
+from axiomscore.files.inputs import input_name
+from axiomscore.prediction.scores import Scores
 
 log = logging.getLogger(__name__)
 
-COLUMNS = ("axiom", "score", "low", "high", "logic", "source")
 _BATCH = 8192
 
 
@@ -34,66 +37,43 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from axiomscore.cli.output import write_table
     from axiomscore.ontology.candidates import read_candidates
-    from axiomscore.operations.score import evidence_for
-    from axiomscore.prediction.model import load
 
-    model = load(args.model, prefixes=options.prefixes_from(args))
-    if args.data and (own := model.manifest["ontology"].get("individuals")):
-        log.info(
-            "Exact scores count the individuals in --data alone. A model holds none, so the %s "
-            "in the ontology's own file count only if that is given as --data too.",
-            own,
-        )
-    rows = result_rows(
-        model,
-        read_candidates(args.axioms),
-        "<stdin>" if args.axioms == "-" else args.axioms,
-        evidence=evidence_for(model, args.data) if args.data else None,
-        keep_going=args.keep_going,
-        explain=args.explain,
-    )
-    columns = (*COLUMNS, "explanation") if args.explain else COLUMNS
-    write_table(args, columns, rows, model.signature)
+    model = axiomscore.load(args.model, prefixes=dict(args.prefix))
+    score: Callable[[Batch], Scores] = model.predict_batch
+    lines = read_candidates(args.axioms, PAIR_KINDS)
+    if args.data:
+        from axiomscore.operations.score import score_batch, scorer_for
 
+        score = partial(score_batch, scorer_for(model, args.data))
+        if own := model.manifest["ontology"].get("individuals"):
+            tell(
+                "Exact scores count the individuals in --data alone. A model holds none, so the "
+                f"{own} in the ontology's own file count only if that is given as --data too."
+            )
 
-def result_rows(
-    model: "Model",
-    candidates: Iterator[tuple[int, str]],
-    file: str,
-    *,
-    evidence: "Evidence | None" = None,
-    keep_going: bool = False,
-    explain: bool = False,
-) -> Iterator[tuple[Any, ...]]:
-    from axiomscore.axioms.kinds import Source
-    from axiomscore.ontology.entailment import Status
-    from axiomscore.operations.score import score_batch
+    def rows() -> Iterator[tuple[Any, ...]]:
+        while chunk := list(islice(lines, _BATCH)):
+            numbers, texts = zip(*chunk, strict=True)
+            result = score(batch := model.reader.read(texts))
+            axioms: list[Any] = batch.axioms()
+            for row, error in sorted(result.errors.items()):
+                placed = error.at(input_name(args.axioms), numbers[row])
+                if not args.keep_going:
+                    raise placed
+                log.warning("%s", placed)
+                axioms[row] = axioms[row] or texts[row]
+            columns = [axioms, *result.figures()]
+            if args.explain:
+                predicted = zip(axioms, result.source == Source.PREDICTED, strict=True)
+                columns.append([_explanation(model, x) if yes else "" for x, yes in predicted])
+            yield from zip(*columns, strict=True)
 
-    statuses = [str(status) for status in Status]
-    while chunk := list(islice(candidates, _BATCH)):
-        lines, texts = zip(*chunk, strict=True)
-        batch = model.reader.read(texts)
-        result = score_batch(model, batch, evidence)
-        axioms: list[Any] = model.reader.axioms(batch)
-        logic = [statuses[code] for code in result.logic.tolist()]
-        for row, error in sorted(result.errors.items()):
-            placed = error.at(file, lines[row])
-            if not keep_going:
-                raise placed
-            log.warning("%s", placed)
-            axioms[row], logic[row] = axioms[row] or texts[row], ""
-        figures = (column.tolist() for column in (result.score, result.low, result.high))
-        columns = [axioms, *figures, logic, result.source.tolist()]
-        if explain:
-            predicted = zip(axioms, result.source == Source.PREDICTED, strict=True)
-            columns.append([_explanation(model, axiom) if yes else "" for axiom, yes in predicted])
-        yield from zip(*columns, strict=True)
+    write_table(args, [*Scores.fields, *["explanation"] * args.explain], rows(), model.signature)
 
 
-def _explanation(model: "Model", axiom: "Axiom") -> str:
+def _explanation(model: "axiomscore.Model", axiom: Axiom) -> str:
     return "; ".join(
-        f"{precedent.axiom.render(model.names.display)} scored {precedent.score:.2f}"
+        f"{precedent.axiom.render(model.reader.names.display)} scored {precedent.score:.2f}"
         for precedent in model.explain(axiom)
     )

@@ -1,12 +1,12 @@
 import argparse
-import hashlib
 import logging
 from contextlib import nullcontext
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+import axiomscore
 from axiomscore.cli.options import add_data, add_imports, ontology_from
 from axiomscore.errors import AxiomScoreError
+from axiomscore.files.outputs import Content, check_output
 from axiomscore.gateway import parent
 from axiomscore.progress import reporting_to, track
 
@@ -25,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     # For the Java client: exit with it and report progress; train MODEL before serving it.
     parser.add_argument("--child", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("--train", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("--public", action="append", default=[], help=argparse.SUPPRESS)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -51,27 +52,21 @@ def run(args: argparse.Namespace) -> None:
 
 def _service(args: argparse.Namespace) -> "Service":
     from axiomscore.gateway.service import Service
-    from axiomscore.prediction.model import load
 
-    if args.ontology:
-        from axiomscore.operations.assess import read_evidence
-        from axiomscore.operations.workspace import Workspace
-
-        [evidence] = (
-            read_evidence(ontology_from(args), args.data)
-            for _ in track([args.ontology], "Reading the ontology")
-        )
+    for path in track([args.ontology], "Reading the ontology") if args.ontology else ():
+        evidence = axiomscore.read_evidence(ontology_from(args, path), args.data)
     if args.train:
-        from axiomscore.operations.train import train
+        check_output(args.model, Content.MODEL)
+        options = {"decisions": args.decisions, "public": args.public}
+        axiomscore.train(evidence.kb, data=evidence, **options).save(args.model)
+    model = axiomscore.load(args.model) if args.model else None
+    if not args.ontology:
+        return Service(model)
+    from axiomscore.operations.workspace import Workspace
 
-        train(evidence.kb, data=evidence, decisions=args.decisions).save(args.model)
-    model, digest, workspace = None, "", None
-    if args.model:
-        model = load(args.model)
-        with Path(args.model).open("rb") as stream:
-            digest = hashlib.file_digest(stream, "sha256").hexdigest()
-    if args.ontology:
-        workspace = Workspace(evidence, model, args.decisions)
-        if args.decisions:  # an editor, whose user will wait for the first list
-            workspace.prepare()
-    return Service(model, digest, workspace)
+    workspace = Workspace(evidence, model, args.decisions)
+    if args.decisions:  # an editor, whose user will wait for the first list
+        workspace.prepare()
+    elif workspace.outdated:
+        log.warning("%s", workspace.outdated)
+    return Service(model, workspace)

@@ -1,8 +1,8 @@
-"""axiomscore similar"""
-
 import argparse
 
+import axiomscore
 from axiomscore.cli import contexts
+from axiomscore.cli.output import Iri, write_table
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,10 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from axiomscore.cli.output import Iri, write_table
-    from axiomscore.operations.individuals import Similar, similar
-
     evidence, keywords = contexts.prepare(args)
-    rows = similar(evidence.kb, args.individual, top=args.top, **keywords)
+    rows = axiomscore.similar(evidence.kb, args.individual, top=args.top, **keywords)
     cells = ((Iri(name), distance) for name, distance in rows)
-    write_table(args, Similar._fields, cells, evidence.signature)
+    write_table(args, rows.fields, cells, evidence.signature)

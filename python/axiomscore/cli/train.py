@@ -1,11 +1,11 @@
 import argparse
-import logging
+from typing import Any
 
+import axiomscore
 from axiomscore.cli import options
+from axiomscore.cli.messages import tell
 from axiomscore.files.outputs import Content
 from axiomscore.prediction.methods import METHODS
-
-log = logging.getLogger(__name__)
 
 
 def add_learning_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,24 +22,25 @@ def add_learning_arguments(parser: argparse.ArgumentParser) -> None:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_learning_arguments(parser)
     parser.add_argument("--decisions", metavar="FILE", help="a decisions file to learn from")
+    options.add_public(parser)
     parser.add_argument("-o", "--output", metavar="MODEL", required=True, help="the file to write")
     parser.set_defaults(writes=Content.MODEL)
 
 
+def learning_options(args: argparse.Namespace) -> dict[str, Any]:
+    return {
+        "data": args.data,
+        "method": args.method,
+        "seed": args.seed,
+        "prefixes": dict(args.prefix),
+    }
+
+
 def run(args: argparse.Namespace) -> None:
     from axiomscore.operations.info import describe_graphs
-    from axiomscore.operations.train import train
 
-    model = train(
-        options.ontology_from(args),
-        args.scores,
-        data=args.data,
-        decisions=args.decisions,
-        method=args.method,
-        seed=args.seed,
-        prefixes=options.prefixes_from(args),
-    )
+    more = {"decisions": args.decisions, "public": args.public, **learning_options(args)}
+    model = axiomscore.train(options.ontology_from(args), args.scores, **more)
     model.save(args.output)
-    for name, summary in describe_graphs(model).items():
-        log.info("%s: %s", name, summary)
-    log.info("wrote %s", args.output)
+    tell(*(f"{name}: {summary}" for name, summary in describe_graphs(model).items()))
+    tell(f"wrote {args.output}")

@@ -1,12 +1,12 @@
-"""What `suggest` and `audit` return."""
+"""The one row that sources, checks, `review` and editors all deal in."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
 from axiomscore.axioms.kinds import Source
 from axiomscore.axioms.terms import Axiom
+from axiomscore.rows import Rows
 
 
 class Standing(StrEnum):
@@ -17,6 +17,11 @@ class Standing(StrEnum):
     """Likely true, but unsafe until a few individuals are fixed."""
     VIOLATED = "violated"
     UNSATISFIABLE = "unsatisfiable"
+    # An axiom that was asked about stands as the hierarchy has it, if that can tell.
+    OPEN = "open"
+    ENTAILED = "entailed"
+    CONTRADICTED = "contradicted"
+    UNCHECKED = ""
 
 
 class Violators(NamedTuple):
@@ -32,7 +37,7 @@ class Violators(NamedTuple):
 
 class Finding(NamedTuple):
     axiom: Axiom
-    """Between two named terms. An unsatisfiable class C is SubClassOf(C owl:Nothing)."""
+    """An unsatisfiable class C is SubClassOf(C owl:Nothing)."""
     standing: Standing
     reason: str
     score: float | None = None
@@ -42,22 +47,48 @@ class Finding(NamedTuple):
     group: str | None = None
     """The parent that two disjoint siblings share."""
     violators: tuple[Violators, ...] = ()
+    label: str = ""
+    """The axiom with labels."""
+    low: float | None = None
+    """With `high`, the 90% interval of a predicted score."""
+    high: float | None = None
+    strength: float = 0.0
+    """Of the evidence, from 0 to 1. Suggestions are ranked by it."""
+    digests: frozenset[str] = frozenset()
+    """One for each violator, named or not, by which a decision remembers it."""
+
+    def __repr__(self) -> str:
+        return f"<{self.standing or 'Finding'}: {self.label or self.axiom}; {self.reason}>"
+
+    @property
+    def is_question(self) -> bool:
+        return self.standing is Standing.QUESTION
+
+    def doubted(self, why: str, share: float = 1.0) -> "Finding":
+        """As a question, with that share of its strength."""
+        reason, strength = self.reason + why, self.strength * share
+        return self._replace(standing=Standing.QUESTION, reason=reason, strength=strength)
 
 
-@dataclass(frozen=True)
-class Findings:
-    """The findings, best first. Iterating leaves out the blocked ones."""
+class Findings(Rows[Finding]):
+    """The findings, best first."""
 
-    ranked: Sequence[Finding]
-    blocked: Sequence[Finding] = ()
-    notes: Sequence[str] = ()
-    """What was checked, which terms were covered, and where the evidence is thin."""
+    def __init__(
+        self,
+        rows: Iterable[Finding] = (),
+        blocked: Iterable[Finding] = (),
+        notes: Sequence[str] = (),
+    ) -> None:
+        fields = ("axiom", "label", "standing", "score", "source", "support", "counterexamples")
+        super().__init__(rows, (*fields, "reason", "violators"))
+        self.blocked = Rows(blocked, self.fields)
+        self.notes = list(dict.fromkeys(notes))
+        """What was checked, which terms were covered, and where the evidence is thin."""
 
-    def __iter__(self) -> Iterator[Finding]:
-        return iter(self.ranked)
 
-    def __len__(self) -> int:
-        return len(self.ranked)
-
-    def __getitem__(self, index: int) -> Finding:
-        return self.ranked[index]
+def proposal(
+    axiom: Axiom, reason: str, strength: float, doubtful: bool, source: Source = Source.EXACT
+) -> Finding:
+    """A candidate that has yet to go through the pipeline."""
+    standing = Standing.QUESTION if doubtful else Standing.SUGGESTED
+    return Finding(axiom.ordered(), standing, reason, None, source, strength=float(strength))

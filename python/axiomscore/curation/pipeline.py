@@ -1,213 +1,147 @@
-"""One ontology and its evidence, prepared once for any number of questions."""
+"""The one way from an ontology to a list of findings: propose or check, drop, rank."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING
+import pkgutil
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from importlib import import_module
+from itertools import compress
+from types import ModuleType
 
 import numpy as np
 
-from axiomscore.arrays import no_pairs
-from axiomscore.axioms.decisions import DecisionsInput, Verdict, named_pairs, read_decisions
-from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Source
-from axiomscore.axioms.terms import NOTHING, THING, Axiom
-from axiomscore.curation.checks.clashes import unsatisfiable_classes, violated_axioms
-from axiomscore.curation.context import Candidates
+from axiomscore.arrays import Ids, Mask
+from axiomscore.axioms.decisions import Decision, Topic
+from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Sort
+from axiomscore.curation import checks, sources
+from axiomscore.curation.context import Context, Request
 from axiomscore.curation.finding import Finding, Findings, Standing
-from axiomscore.curation.proposal import Proposal
-from axiomscore.curation.scope import Scope
-from axiomscore.curation.selection import Quota, confirm, rank, select
-from axiomscore.curation.violators import Naming, for_instance
+from axiomscore.curation.notes import audit_notes, checked_against, evidence_notes
+from axiomscore.curation.selection import Quota, Selection
+from axiomscore.curation.violators import for_instance, unseen
 from axiomscore.errors import AxiomScoreError
-from axiomscore.evidence.evidence import Evidence
-from axiomscore.ontology.decided import Decided
-from axiomscore.reasoning.instances import Individuals
-from axiomscore.reasoning.reasoner import REASONERS, Classification, Reasoner
-from axiomscore.reasoning.safety import Safety
-from axiomscore.reasoning.theory import Theory
-
-if TYPE_CHECKING:
-    from axiomscore.prediction.model import Model
 
 _MOST_RANKED = 100
 
 
-class Review:
-    """Works on ids and prepared parts; `operations.findings.Reviewer` is the way in."""
+@cache
+def _modules(package: ModuleType) -> list[ModuleType]:
+    found = pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
+    return [import_module(module.name) for module in found]
 
-    def __init__(
-        self,
-        evidence: Evidence,
-        scope: Scope,
-        decisions: DecisionsInput,
-        model: "Model | None",
-        reasoner: Reasoner | None,
-        seed: int,
-        examples: int,
-    ) -> None:
-        self.kb, self.evidence, self.scope = evidence.kb, evidence, scope
-        self._decisions, self._model, self._reasoner, self._seed = decisions, model, reasoner, seed
-        nothing_inferred = Classification(True, frozenset(), no_pairs())
-        self._classified = reasoner.classify() if reasoner else nothing_inferred
-        self._theory = Theory(self.kb, self._classified.parents)
-        self._individuals = Individuals(self._theory, evidence)
-        self._naming = Naming(self._theory, evidence, examples)
+
+class Pipeline:
+    """`examples` is how many individuals are named in each group of violators."""
+
+    def __init__(self, context: Context, examples: int = 20) -> None:
+        self.context, self._kb, self._examples = context, context.kb, examples
+        self._selection: Selection | None = None
+
+    def selection(self, decisions: list[Decision]) -> Selection:
+        if (selection := self._selection) is None or selection.decisions != decisions:
+            self._selection = selection = Selection(self.context, decisions)
+        return selection
 
     def suggest(
-        self, kinds: Sequence[Kind], classes: Sequence[int], top: int, before: Findings
+        self,
+        decisions: list[Decision],
+        kinds: Sequence[Kind],
+        classes: Sequence[int],
+        top: int,
+        before: Findings,
     ) -> Findings:
-        if not self._classified.consistent:
-            raise AxiomScoreError(
-                "the ontology is inconsistent, so the reasoner can check nothing; run audit first"
-            )
-        decided, safety = Decided(self.kb, self._decisions), self._safety.fork()
-        accepted = [
-            (kind, left, right)
-            for kind in Kind
-            for left, right in decided.pairs(kind, Verdict.ACCEPT).tolist()
-            if not safety.entails(kind, left, right)
-            and safety.add(kind, left, right, accepted=True)
-        ]
-        proposals, left_out = [], 0
+        """`top` counts for each of `classes`, if any. What was found `before` is left out."""
+        context, selection = self.context, self.selection(decisions)
+        if not context.classified.consistent:
+            cause = "the ontology is inconsistent, so the reasoner can check nothing"
+            raise AxiomScoreError(f"{cause}; run audit first")
+        notes = [context.scope.note] * (not classes) + list(evidence_notes(context, kinds))
+        nodes = self._kb.hierarchy.node[list(classes)]
+        asked = np.array(classes) if classes else np.flatnonzero(context.scope.own[Sort.CLASS])
+        sparse, ranked = asked[context.scorer.sparse[asked]], (top or _MOST_RANKED) * bool(classes)
+        proposals, left_out = list[Finding](), 0
         for kind in kinds:
-            found = list(self._proposals(kind, classes, top))
-            ends = np.array([each[1:3] for each in found], dtype=np.int64).reshape(-1, 2).T
-            settled = decided.covers(kind, *ends).tolist()
-            left_out += sum(settled)
-            proposals += [each for each, done in zip(found, settled, strict=True) if not done]
+            request = Request(kind, sparse, ranked, notes)
+            offering = (source for source in _modules(sources) if kind in source.KINDS)
+            found = [each for source in offering for each in source.propose(context, request)]
+            ids = self._ids(kind, found)
+            inside = (
+                self._about(kind, ids, nodes).any(0)
+                if classes
+                else context.scope.covers(kind, *ids)
+            )
+            inside &= selection.usable(kind, *ids)
+            decided = selection.decided.covers(kind, *ids)
+            left_out += int((inside & decided).sum())
+            proposals += compress(found, inside & ~decided)
 
-        named = set(self.kb.hierarchy.node[list(classes)].tolist())
-        quota = Quota(top, lambda each: named.intersection(self._subjects(each)) or [None])
+        def subjects(each: Finding) -> list[int]:
+            kind = each.axiom.kind
+            about = self._about(kind, self._ids(kind, [each]), nodes) if classes else [True]
+            return [*np.flatnonzero(about)]
 
-        def new_since(old: Iterable[Finding]) -> Callable[[Proposal], bool]:
-            known = {each.axiom for each in old}
-            return lambda each: not known or self._axiom(*each[:3]) not in known
+        quota, known = Quota(top, subjects), {each.axiom for each in before}
+        chosen = selection.select(proposals, quota, lambda each: each.axiom not in known)
+        near = [x for x in proposals if x.axiom.kind is Kind.DISJOINT and x.counterexamples]
+        near = list(filter(selection.could_hold, sorted(near, key=selection.rank)))
+        blocked = filter(quota.fresh().take, self._blocked(near, before.blocked))
+        notes += [f"Left out as already decided: {left_out:,}."] * bool(left_out)
+        notes.append(f"Safety was checked against {checked_against(context)}.")
+        return Findings(map(self._finished, chosen), map(self._finished, blocked), notes)
 
-        chosen = select(proposals, safety, quota, new_since(before))
-        if self._reasoner:
-            chosen = self._confirmed(self._reasoner, chosen, accepted)
-        room = quota.fresh()
-        near = (each for each in proposals if each.kind is Kind.DISJOINT and each.counterexamples)
-        blocked = [
-            self._blocked(each)
-            for each in sorted(filter(new_since(before.blocked), near), key=rank)
-            if not safety.entails(*each[:3]) and safety.within_reach(*each[:3]) and room.take(each)
-        ]
-        notes = [] if classes else [self.scope.note]
-        notes += self._candidates.notes(kinds)
-        if left_out:
-            notes.append(f"Left out as already decided: {left_out:,}.")
-        notes.append(f"Safety was checked against {self._checked_against()}.")
-        return Findings([self._finding(each) for each in chosen], blocked, notes)
-
-    def audit(self) -> Findings:
-        decided = {each.axiom for each in read_decisions(self._decisions) if each.audit}
-        own = [each for each in self._faults if self.scope.touches(each.axiom)]
-        fresh = [each for each in own if next(named_pairs(each.axiom)) not in decided]
-        notes = [self.scope.note]
-        if others := len(self._faults) - len(own):
-            notes.append(f"Left out as about other terms: {others:,}.")
-        if len(fresh) < len(own):
-            notes.append(f"Left out as already decided: {len(own) - len(fresh):,}.")
-        if not self.evidence.individuals:
-            notes.append("There are no individuals, so only unsatisfiable classes can be found.")
-        elif not len(self.kb.axioms(Kind.DISJOINT)):
-            notes.append("No classes are declared disjoint, so no individual's types can clash.")
-        notes.append(f"Checked against {self._checked_against()}.")
-        return Findings(fresh, (), notes)
-
-    def _proposals(self, kind: Kind, classes: Sequence[int], top: int) -> Iterator[Proposal]:
-        candidates, scope = self._candidates, self.scope
-        named = np.array(classes) if classes else None
-        nodes = set(self.kb.hierarchy.node[list(classes)].tolist())
-        ranked = (top or _MOST_RANKED) if classes else 0
-        left, right = (scope.usable[sort] for sort in kind.sorts)
-        for each in (*candidates.from_data(kind), *candidates.without_data(kind, named, ranked)):
-            if not (left[each.left] and right[each.right]):
+    def audit(self, decisions: list[Decision], before: Sequence[Finding] | None) -> Findings:
+        """The faults in scope that have something new, to the decisions and to `before`."""
+        own = list(filter(self.context.scope.touches, self.faults))
+        decided = {each.axiom: each.violators for each in decisions if each.topic is Topic.AUDIT}
+        earlier = {each.axiom: each.digests for each in before or ()}
+        found, unlisted = [], 0
+        for each in own:
+            axiom = each.axiom.ordered()
+            if decided.get(axiom, ()) is None and before is None:
+                unlisted += len(each.digests)
                 continue
-            if nodes.intersection(self._subjects(each)) if classes else scope.covers(*each[:3]):
-                mirrored = kind.symmetric and each.left > each.right
-                yield each._replace(left=each.right, right=each.left) if mirrored else each
+            new = unseen(each, {*(decided.get(axiom) or ()), *earlier.get(each.axiom, ())})
+            if new.violators or not (axiom in decided or each.axiom in earlier):
+                found.append(self._finished(new))
+        left_out = len(self.faults) - len(own), len(own) - len(found), unlisted
+        return Findings(found, (), list(audit_notes(self.context, *left_out)))
 
-    def _subjects(self, proposal: Proposal) -> list[int]:
-        """The nodes of the classes that a proposal is about."""
-        kind, left, right = proposal[:3]
-        if kind in CLASS_KINDS:
-            terms = [left, right][: 1 + kind.symmetric]
-        else:
-            terms = [right] if kind in (Kind.DOMAIN, Kind.RANGE) else []
-        return [int(self.kb.hierarchy.node[term]) for term in terms]
+    @cached_property
+    def faults(self) -> list[Finding]:
+        """Unsatisfiable classes, then asserted axioms by how many individuals violate them."""
+        found = [unseen(each) for check in _modules(checks) for each in check.check(self.context)]
+        violated = [each for each in found if each.counterexamples]
+        violated.sort(key=lambda each: (-(each.counterexamples or 0), each.axiom))
+        return [each for each in found if not each.counterexamples] + violated
 
-    def _confirmed(
-        self, reasoner: Reasoner, chosen: list[Proposal], accepted: list[tuple[Kind, int, int]]
-    ) -> list[Proposal]:
-        pairs = [(each.left, each.right) for each in chosen if each.kind is Kind.DISJOINT]
-        entailed = {pair for pair, so in zip(pairs, reasoner.disjoint(pairs), strict=True) if so}
-        empty = self._classified.unsatisfiable
-        new = [
-            each
-            for each in chosen
-            if not (each.kind is Kind.DISJOINT and each[1:3] in entailed)
-            and not (each.kind in CLASS_KINDS and empty.intersection(each[1:3]))
-        ]
+    def _ids(self, kind: Kind, found: Sequence[Finding]) -> Ids:
+        rows = [self._kb.signature.ids(each.axiom) for each in found]
+        return np.array(rows, dtype=np.int64).reshape(-1, len(kind.sorts)).T
 
-        def classify(added: Iterable[Proposal]) -> Classification:
-            axioms = [*accepted, *(each[:3] for each in added)]
-            return reasoner.classify(self._axiom(*axiom) for axiom in axioms)
-
-        return confirm(new, classify([]) if accepted else self._classified, classify)
-
-    def _axiom(self, kind: Kind, left: int, right: int) -> Axiom:
-        lefts, rights = (self.kb.signature.of(sort).iris for sort in kind.sorts)
-        return Axiom(kind, (lefts[left], rights[right]))
-
-    def _finding(self, each: Proposal) -> Finding:
-        terms = self.kb.signature.of(each.kind.sorts[0])
-        return Finding(
-            self._axiom(*each[:3]),
-            Standing.QUESTION if each.question else Standing.SUGGESTED,
-            f"Question: {each.reason}" if each.question else each.reason,
-            None if np.isnan(each.score) else float(each.score),
-            Source(each.source),
-            each.support,
-            each.counterexamples,
-            None if each.group is None else terms.iris[each.group],
+    def _about(self, kind: Kind, ids: Ids, nodes: Ids) -> Mask:
+        """Node × axiom: it gives the class a parent or a partner, or is a domain or range of it."""
+        ends = (
+            ids[: 1 + kind.symmetric]
+            if kind in CLASS_KINDS
+            else ids[1:][: Sort.CLASS in kind.sorts]
         )
+        about: Mask = (self._kb.hierarchy.node[ends] == nodes[:, None, None]).any(axis=1)
+        return about
 
-    def _blocked(self, each: Proposal) -> Finding:
-        groups = self._naming.whole_sets(self._naming.in_both(each.left, each.right))
-        reason = f"{each.reason}; to fix: {for_instance(groups[0])}"
-        found = self._finding(each)
-        return found._replace(standing=Standing.BLOCKED, reason=reason, violators=groups)
+    def _blocked(self, near: list[Finding], before: Sequence[Finding]) -> Iterator[Finding]:
+        naming, seen = self.context.naming, {each.axiom: each.digests for each in before}
+        for each, pair in zip(near, self._ids(Kind.DISJOINT, near).T.tolist(), strict=True):
+            groups = naming.whole_sets(naming.in_both(*pair))
+            each = each._replace(standing=Standing.BLOCKED, violators=groups)
+            if (each := unseen(each, seen.get(each.axiom, ()))).violators:
+                yield each
 
-    def _checked_against(self) -> str:
-        relations = "types and relations" if self.evidence.local else "types"
-        checked = "the hierarchy, disjointness, domains, ranges and restrictions"
-        if self.evidence.individuals:
-            checked += f", and the {relations} of {self.evidence.individuals:,} individuals"
-        if self.kb.origin.missing_imports:
-            checked += f", but without {', '.join(self.kb.origin.missing_imports)}"
-        if self._reasoner:
-            return f"{checked}; the ontology's own files also with {REASONERS[self._reasoner.name]}"
-        return f"{checked}; not with a reasoner (--reasoner)"
-
-    @cached_property
-    def _faults(self) -> list[Finding]:
-        violated = violated_axioms(self._theory, self.evidence, self._individuals, self._naming)
-        faults = list(unsatisfiable_classes(self._theory, self._classified.unsatisfiable))
-        faults += sorted(violated, key=lambda each: (-(each.counterexamples or 0), each.axiom))
-        if not self._classified.consistent:
-            reason = "the reasoner finds the ontology inconsistent"
-            everything = Axiom(Kind.SUBCLASS, (THING, NOTHING))
-            faults.insert(0, Finding(everything, Standing.UNSATISFIABLE, reason))
-        return faults
-
-    @cached_property
-    def _safety(self) -> Safety:
-        return Safety(self._theory, self.evidence, self._individuals, self._reasoner is not None)
-
-    @cached_property
-    def _candidates(self) -> Candidates:
-        decisions = read_decisions(self._decisions)
-        return Candidates(
-            self._theory, self.evidence, self.scope, self._model, decisions, self._seed
-        )
+    def _finished(self, each: Finding) -> Finding:
+        reason, groups = "Question: " * each.is_question + each.reason, each.violators
+        if groups:
+            new = sum(group.total for group in groups)
+            lead = "to fix:" if each.standing is Standing.BLOCKED else "for example"
+            reason += f"; {new:,} not seen before" * (new < len(each.digests))
+            groups = tuple(x._replace(individuals=x.individuals[: self._examples]) for x in groups)
+            reason += f"; {lead} {for_instance(groups[0])}"
+        label = self._kb.signature.labelled(each.axiom)
+        return each._replace(reason=reason, violators=groups, label=label)

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Sequence
 
-import numpy as np
-
-from axiomscore.arrays import Mask
+from axiomscore.arrays import Ids, Mask
 from axiomscore.axioms.kinds import Kind, Sort
-from axiomscore.axioms.terms import THING, Axiom
+from axiomscore.axioms.terms import NOTHING, THING
+from axiomscore.curation.finding import Finding
 from axiomscore.ontology.ontology import Ontology
 
 _OBO = re.compile(r"(https?://purl\.obolibrary\.org/obo/)([A-Za-z0-9]+)")
@@ -15,40 +14,52 @@ _EXTENSION = re.compile(r"\.(owl|rdf|ttl|xml|owx|ofn|omn|obo)$")
 
 
 class Scope:
-    """With no `base_iris`, they are told from the ontology's IRI. An empty one covers all."""
+    """The terms under `base_iris`; without any, the main file's and its namespace's."""
 
-    def __init__(self, kb: Ontology, base_iris: Sequence[str]) -> None:
+    def __init__(self, kb: Ontology, base_iris: Sequence[str] = ()) -> None:
+        self._kb, self._guessed = kb, not base_iris
         self.bases = tuple(base_iris) or _own_namespace(kb)
+        self.home: dict[Sort, Mask] = {}
+        """Per term: it is usable and under the bases. These are ranked first."""
         self.own: dict[Sort, Mask] = {}
-        """Per term: it is in scope, not deprecated, and not the top."""
-        self.usable: dict[Sort, Mask] = {}
-        """Per term: a suggestion may name it."""
+        """Per term: it is usable and in scope."""
         for sort in (Sort.CLASS, Sort.PROPERTY):
             terms = kb.signature.of(sort)
-            self.usable[sort] = np.array([iri not in terms.deprecated for iri in terms.iris])
-            self.usable[sort][0] = False
-            inside = np.array([iri.startswith(self.bases) for iri in terms.iris])
-            self.own[sort] = self.usable[sort] & inside
+            self.home[sort] = terms.usable & [iri.startswith(self.bases) for iri in terms.iris]
+            self.own[sort] = terms.usable & list(map(self._has, terms.iris))
 
-    def covers(self, kind: Kind, left: int, right: int) -> bool:
+    def covers(self, kind: Kind, *ids: Ids) -> Mask:
         """An own term may get a parent from elsewhere, but not a partner."""
         own = self.own[kind.sorts[0]]
-        return bool(own[left] and (not kind.symmetric or own[right]))
+        covered: Mask = own[ids[0]] & own[ids[-1] if kind.symmetric else ids[0]]
+        return covered
 
-    def touches(self, axiom: Axiom) -> bool:
-        """Whether an asserted axiom is about a term in scope, or about everything."""
-        return any(str(iri).startswith((*self.bases, THING)) for iri in axiom.operands)
+    def touches(self, finding: Finding) -> bool:
+        """Whether a fault is in scope. One that is guessed leaves out only the imports' own."""
+        kb, operands = self._kb, list(map(str, finding.axiom.operands))
+        if (inside := THING in operands or any(map(self._has, operands))) or not self._guessed:
+            return inside
+        involved = [*operands, *(iri for group in finding.violators for iri in group.types)]
+        classes = [kb.classes.ids[iri] for iri in involved if iri in kb.classes.ids]
+        named = [name for group in finding.violators for name in group.individuals]
+        return (
+            bool(self.own[Sort.CLASS][kb.hierarchy.ancestors[classes].indices].any())
+            or not kb.origin.imported.issuperset({*operands, *named} - {NOTHING})
+            or len(named) < sum(group.total for group in finding.violators)
+        )
 
     @property
     def note(self) -> str:
-        own, usable = (int(masks[Sort.CLASS].sum()) for masks in (self.own, self.usable))
+        own, usable = self.own[Sort.CLASS].sum(), self._kb.classes.usable.sum()
+        under = " or ".join(self.bases)
         if own == usable:
-            under = f", under {' or '.join(self.bases)}" if all(self.bases) else ""
-            return f"Findings cover all {usable:,} classes{under}."
-        return (
-            f"Findings keep to the terms under {' or '.join(self.bases)} "
-            f"({own:,} of {usable:,} classes); --base-iri changes that."
-        )
+            first = f", those under {under} first" * bool(self.home[Sort.CLASS].sum() < own)
+            return f"Findings cover all {usable:,} classes{first}."
+        terms = f"the terms{' of the main file and those' * self._guessed} under {under}"
+        return f"Findings keep to {terms} ({own:,} of {usable:,} classes); --base-iri changes that."
+
+    def _has(self, iri: str) -> bool:
+        return iri.startswith(self.bases) or (self._guessed and iri in self._kb.origin.own)
 
 
 def _own_namespace(kb: Ontology) -> tuple[str, ...]:

@@ -1,22 +1,26 @@
 """The individuals that speak against an axiom, grouped by their asserted types."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from hashlib import blake2b
 from urllib.parse import unquote
 
 import numpy as np
 
 from axiomscore.arrays import row
+from axiomscore.axioms.terms import Axiom
 from axiomscore.axioms.vocabulary import local_name
-from axiomscore.curation.finding import Violators
+from axiomscore.curation.finding import Finding, Standing, Violators
 from axiomscore.evidence.evidence import Evidence
+from axiomscore.ontology.statements import is_blank
 from axiomscore.reasoning.theory import Theory
 
 
 class Naming:
-    """Makes groups of violators, naming up to `examples` individuals of each."""
+    """Makes groups of violators, naming all that have a name."""
 
-    def __init__(self, theory: Theory, evidence: Evidence, examples: int) -> None:
-        self._theory, self._evidence, self._examples = theory, evidence, examples
+    def __init__(self, theory: Theory, evidence: Evidence) -> None:
+        self._theory, self._evidence = theory, evidence
 
     def in_both(self, left: int, right: int) -> Iterator[tuple[int, list[list[int]]]]:
         """The type sets that lie in two classes, each with its chains to them."""
@@ -33,20 +37,50 @@ class Naming:
             Violators(
                 self._types(type_set),
                 int(evidence.types.weights[type_set]),
-                tuple(evidence.members(type_set, self._examples)),
+                tuple(evidence.members(type_set)),
                 clash(self._theory, *chains),
             )
             for type_set, chains in sets
         )
 
-    def some(self, type_set: int, individuals: list[int], chain: str) -> Violators:
-        names = self._evidence.population.names
-        named = tuple(names[index] for index in individuals[: self._examples])
-        return Violators(self._types(type_set), len(individuals), named, chain)
+    def by_type_set(self, chains: Mapping[str, Sequence[int]]) -> tuple[Violators, ...]:
+        """From the individuals that each chain applies to."""
+        population, groups = self._evidence.population, defaultdict(list)
+        for chain, individuals in chains.items():
+            for index in individuals:
+                groups[population.set_of[index], chain].append(population.names[index])
+        return largest_first(
+            Violators(self._types(type_set), len(names), tuple(names), chain)
+            for (type_set, chain), names in groups.items()
+        )
 
     def _types(self, type_set: int) -> tuple[str, ...]:
         iris, asserted = self._evidence.signature.classes.iris, self._evidence.types.asserted
         return tuple(sorted(iris[term] for term in row(asserted, type_set).tolist()))
+
+
+def violated(axiom: Axiom, what: str, support: int, groups: tuple[Violators, ...]) -> Finding:
+    against = sum(group.total for group in groups)
+    return Finding(axiom, Standing.VIOLATED, what, None, None, support, against, None, groups)
+
+
+def unseen(finding: Finding, seen: Collection[str] = ()) -> Finding:
+    """With the digests of all its violators, and only those that were not seen in its groups."""
+    groups, digests, times = [], set(), Counter[str]()
+    for group in finding.violators:
+        fresh = []
+        for name in [*group.individuals, *[""] * (group.total - len(group.individuals))]:
+            # Blank nodes have no lasting name, so they go by their types and their number.
+            key = name if name and not is_blank(name) else " ".join(group.types)
+            times[key] += 1
+            digest = blake2b(
+                f"{times[key]} {key}".encode(errors="replace"), digest_size=8
+            ).hexdigest()
+            digests.add(digest)
+            fresh += [name] * (digest not in seen)
+        if fresh:
+            groups.append(group._replace(total=len(fresh), individuals=tuple(filter(None, fresh))))
+    return finding._replace(violators=largest_first(groups), digests=frozenset(digests))
 
 
 def clash(theory: Theory, first: list[int], second: list[int]) -> str:
@@ -58,7 +92,7 @@ def largest_first(groups: Iterable[Violators]) -> tuple[Violators, ...]:
 
 
 def short_name(individual: str) -> str:
-    return individual if individual.startswith("_:") else unquote(local_name(individual))
+    return individual if is_blank(individual) else unquote(local_name(individual))
 
 
 def for_instance(group: Violators) -> str:

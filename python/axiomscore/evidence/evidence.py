@@ -73,6 +73,15 @@ class Evidence:
         return self.types.overlaps[: len(self.sizes), : len(self.sizes)]
 
     @cached_property
+    def single_typed(self) -> bool:
+        """99% have one most specific class, so classes overlap only by inheritance."""
+        hierarchy = self.kb.hierarchy
+        closed = self.types.closed[:, hierarchy.representative]
+        longest = closed.multiply(np.diff(hierarchy.node_ancestors.indptr)).max(axis=1).toarray()
+        several = np.diff(closed.indptr) > longest.ravel()
+        return bool(self.types.weights[several].sum() <= 0.01 * self.individuals)
+
+    @cached_property
     def population(self) -> Population:
         if self.facts.links is None:
             if self._read_links is None:

@@ -13,23 +13,20 @@ MIN_LABELS = 20
 _SAMPLE = 6000
 
 
-def sample_labels(kb: Ontology, evidence: Evidence, kind: Kind, seed: int) -> tuple[Ids, Floats]:
+def sample_labels(evidence: Evidence, kind: Kind, seed: int, least: int = 1) -> tuple[Ids, Floats]:
     """(left, right) rows and their scores; none if the evidence is too thin.
 
-    No side is empty or the top term, and a symmetric type has each pair once.
+    Each side has `least` members and is not the top, and a symmetric type has each pair once.
     """
     if kind not in CLASS_KINDS and not evidence.has_links:
         return no_pairs(), np.empty(0)
-    rng = np.random.default_rng(seed)
+    kb, rng = evidence.kb, np.random.default_rng(seed)
     left, right = (kb.logic_of(sort).hierarchy for sort in kind.sorts)
     overlaps = _overlaps(evidence, kind)[: left.size, : right.size]
+    sizes = overlaps[:, [0]].toarray()[:, 0], evidence.extents(kind.sorts[1]).sizes[: right.size]
     lefts, rights = (
-        np.flatnonzero(side.node * (overlaps.sum(axis=axis) > 0))
-        for side, axis in ((left, 1), (right, 0))
+        np.flatnonzero(h.node * (n >= least)) for h, n in zip((left, right), sizes, strict=True)
     )
-    if left is not right:
-        rights = np.flatnonzero(right.node * evidence.sizes)
-
     if len(lefts) * len(rights) <= _SAMPLE * (1 + kind.symmetric):
         pairs = np.column_stack([np.repeat(lefts, len(rights)), np.tile(rights, len(lefts))])
     else:
@@ -50,11 +47,9 @@ def sample_labels(kb: Ontology, evidence: Evidence, kind: Kind, seed: int) -> tu
 
 
 def _overlaps(evidence: Evidence, kind: Kind) -> Sparse:
-    if kind in CLASS_KINDS:
-        return evidence.overlaps
-    if kind in (Kind.DOMAIN, Kind.RANGE):
-        return evidence.population.usage(kind) @ evidence.types.closed
-    return evidence.population.pairs.overlaps
+    if kind.compares:
+        return evidence.extents(kind.sorts[0]).overlaps
+    return evidence.population.usage(kind) @ evidence.types.closed
 
 
 def _related(kb: Ontology, kind: Kind, hierarchy: Hierarchy, sampler: "_Sampler") -> list[Ids]:

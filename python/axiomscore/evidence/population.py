@@ -59,6 +59,11 @@ class Population:
         return np.column_stack(np.divmod(keys, max(len(self), 1))), set_of[1:], extents
 
     @property
+    def ends(self) -> Ids:
+        """Each distinct (subject, object) pair."""
+        return self._grouped[0]
+
+    @property
     def pairs(self) -> Extents:
         """Related pairs of individuals, as the members of properties."""
         return self._grouped[2]
@@ -88,7 +93,7 @@ class Population:
     def pairs_of(self, property_id: int) -> tuple[Ids, Ids]:
         """A property's (subject, object) rows, in order, and the set in `pairs` of each."""
         members = row(self._pairs_by_property, property_id)
-        return self._grouped[0][members], self._grouped[1][members]
+        return self.ends[members], self._grouped[1][members]
 
     def relation(self, property_id: int, inverse: bool = False) -> Sparse:
         """Individual × individual, boolean."""
@@ -125,7 +130,7 @@ class Population:
         return self._ends(1)
 
     def _ends(self, end: int) -> Sparse:
-        pairs = self._grouped[0]
+        pairs = self.ends
         at_end = incidence(np.arange(len(pairs)), pairs[:, end], (len(pairs), len(self)))
         return (self._pairs_by_property @ at_end).sorted_indices()
 

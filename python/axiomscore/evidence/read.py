@@ -28,11 +28,9 @@ def load_evidence(kb: Ontology, data: DataInput = (), *, linked: bool = False) -
 
     `linked` reads relations and values at once, which saves a pass if they will be needed.
     """
-    sources: list[Any] = (
-        list(data) if isinstance(data, Sequence) and not isinstance(data, str) else [data]
-    )
+    sources = sources_of(data)
     if any(
-        isinstance(s, Evidence) or (_is_file(s) and content_of(s) is Content.EVIDENCE)
+        isinstance(s, Evidence) or (is_file(s) and content_of(s) is Content.EVIDENCE)
         for s in sources
     ):
         if len(sources) > 1:
@@ -47,10 +45,10 @@ def load_evidence(kb: Ontology, data: DataInput = (), *, linked: bool = False) -
         return sources[0]
 
     # A file named twice would have its blank nodes counted twice.
-    sources = list({Path(s).resolve() if _is_file(s) else id(s): s for s in sources}.values())
+    sources = list({Path(s).resolve() if is_file(s) else id(s): s for s in sources}.values())
     if urls := {source for source in sources if _is_url(source)}:
         evidence = _with_endpoint(kb, urls, [source for source in sources if not _is_url(source)])
-    elif not linked and all(map(_is_file, sources)):
+    elif not linked and all(map(is_file, sources)):
         again = partial(_from_files, kb, [Path(source).absolute() for source in sources], True)
         evidence = Evidence(kb, _from_files(kb, sources, False), read_links=again)
     else:
@@ -60,9 +58,13 @@ def load_evidence(kb: Ontology, data: DataInput = (), *, linked: bool = False) -
     return evidence
 
 
+def sources_of(data: DataInput) -> list[Any]:
+    return list(data) if isinstance(data, Sequence) and not isinstance(data, str) else [data]
+
+
 def _point_out_mismatches(evidence: Evidence, sources: Sequence[Any]) -> None:
     for source in sources:
-        if _is_file(source) and not Path(source).stat().st_size:
+        if is_file(source) and not Path(source).stat().st_size:
             log.warning("%s is empty", source)
     if sources and not evidence.sizes[evidence.kb.hierarchy.node > 0].any():
         log.warning("no individual in the data has a class of the ontology as its rdf:type")
@@ -72,7 +74,7 @@ def _point_out_mismatches(evidence: Evidence, sources: Sequence[Any]) -> None:
         )
 
 
-def _is_file(source: object) -> bool:
+def is_file(source: object) -> bool:
     return isinstance(source, str | os.PathLike) and not _is_url(source) and Path(source).is_file()
 
 

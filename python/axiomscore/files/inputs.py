@@ -47,6 +47,10 @@ def identity(status: os.stat_result) -> tuple[int, int, int]:
     return status.st_dev, status.st_ino, status.st_mtime_ns
 
 
+def input_name(path: PathLike) -> str:
+    return "<stdin>" if path == "-" else os.fspath(path)
+
+
 def plain_suffix(name: str) -> str:
     """A file's extension, under any compression."""
     return Path(name.lower().removesuffix(".gz").removesuffix(".bz2")).suffix
@@ -75,7 +79,7 @@ def open_input(path: PathLike, name: str | None = None, *, peek: bool = False) -
 
     A `peek` at what a file holds does not count as reading it.
     """
-    name = name or ("<stdin>" if path == "-" else os.fspath(path))
+    name = name or input_name(path)
     with ExitStack() as stack:
         try:
             raw: Any = (

@@ -3,6 +3,7 @@
 Ids, predictions and assessments are little-endian rows. Everything else is JSON, with NaN allowed.
 """
 
+import hashlib
 import json
 import struct
 from typing import TYPE_CHECKING, Any
@@ -15,12 +16,13 @@ from axiomscore.axioms.kinds import Kind, Source
 from axiomscore.errors import AxiomScoreError
 from axiomscore.gateway.wire import Methods
 from axiomscore.prediction.model import Model
-from axiomscore.prediction.predictions import Predictions
+from axiomscore.prediction.scores import Scores
 
 if TYPE_CHECKING:
-    from axiomscore.operations.workspace import Candidate, Listing, Workspace
+    from axiomscore.curation.finding import Finding, Findings, Violators
+    from axiomscore.operations.workspace import Workspace
 
-PROTOCOL = 1
+PROTOCOL = 2
 """Raise it, here and in the client's Gateway.java, with any change to a method."""
 
 _LISTED = (
@@ -38,12 +40,8 @@ _SOURCE_CODES[""] = _SOURCE_CODES[Source.NO_EVIDENCE]
 
 
 class Service:
-    """`digest` identifies the model's file, so that a client notices another after a restart."""
-
-    def __init__(
-        self, model: Model | None, digest: str = "", workspace: "Workspace | None" = None
-    ) -> None:
-        self._model, self._digest, self._workspace = model, digest, workspace
+    def __init__(self, model: Model | None, workspace: "Workspace | None" = None) -> None:
+        self._model, self._workspace = model, workspace
 
     def methods(self) -> Methods:
         return {name: getattr(self, name) for name in _LISTED}
@@ -67,9 +65,10 @@ class Service:
                 "protocol": PROTOCOL,
                 "version": __version__,
                 "kinds": model.kinds if model else [],
-                "model": self._digest,
+                # By this a client notices another file after a restart.
+                "model": hashlib.sha256(model.content).hexdigest() if model else "",
                 "ontology": workspace and workspace.kb.fingerprint,
-                "current": workspace is None or workspace.model_is_current,
+                "current": workspace is None or not workspace.outdated,
             }
         )
 
@@ -115,17 +114,25 @@ class Service:
         return b"".join(_ASSESSMENT.pack(*row[1:7], _SOURCE_CODES[row.source]) for row in rows)
 
     def partners(self, iri: str, top: int) -> bytes:
-        return _listing(self.workspace.partners(iri, top))
+        return self._listing(self.workspace.partners(iri, top))
 
     def judge(self, axiom: str) -> bytes:
-        return _json(_candidate(self.workspace.judge(axiom)))
+        return _json(_candidate(*self.workspace.judge(axiom)))
 
     def findings(self) -> bytes:
-        return _listing(self.workspace.findings())
+        return self._listing(self.workspace.findings())
 
     def reject(self, axioms: str) -> bytes:
         self.workspace.reject(_texts(axioms))
         return b""
+
+    def _listing(self, findings: "Findings") -> bytes:
+        def details(group: "Violators") -> str:
+            names = ", ".join(map(self.workspace.label, group.individuals))
+            return f"{group.chain}: {names} ({group.total:,})"
+
+        rows = [_candidate(each, list(map(details, each.violators))) for each in findings]
+        return _json({"candidates": rows, "notes": findings.notes})
 
 
 def _texts(array: str) -> list[str]:
@@ -151,7 +158,7 @@ def _floats(values: Floats) -> bytes:
     return values.astype("<f4", copy=False).tobytes()
 
 
-def _predictions(predictions: Predictions) -> bytes:
+def _predictions(predictions: Scores) -> bytes:
     rows = np.empty(len(predictions), _PREDICTION)
     for column in ("score", "low", "high", "logic"):
         rows[column] = getattr(predictions, column)
@@ -160,11 +167,16 @@ def _predictions(predictions: Predictions) -> bytes:
     return struct.pack("<i", len(rows)) + rows.tobytes() + (_json(errors) if errors else b"")
 
 
-def _candidate(candidate: "Candidate") -> dict[str, Any]:
-    axiom = candidate.axiom
-    operands = axiom.operands if axiom.is_atomic else ()
-    return candidate._asdict() | {"axiom": str(axiom), "kind": axiom.kind, "operands": operands}
-
-
-def _listing(listing: "Listing") -> bytes:
-    return _json({"candidates": list(map(_candidate, listing.candidates)), "notes": listing.notes})
+def _candidate(finding: "Finding", details: list[str]) -> dict[str, Any]:
+    axiom, fields = finding.axiom, finding._asdict()
+    return {
+        **{name: fields[name] for name in ("source", "standing", "reason")},
+        **{
+            name: np.nan if fields[name] is None else fields[name]
+            for name in ("score", "low", "high")
+        },
+        "axiom": str(axiom),
+        "kind": axiom.kind,
+        "operands": axiom.operands if axiom.is_atomic else (),
+        "details": details,
+    }

@@ -40,7 +40,10 @@ def build_ontology(graph: Statements, prefixes: Mapping[str, str], origin: Origi
         origin,
         count_unused(graph, signature),
         _members(graph.typed(OWL + "InverseFunctionalProperty"), signature.properties),
-        _members(graph.typed(OWL + "TransitiveProperty") | chained, signature.properties),
+        _members(
+            graph.typed(OWL + "TransitiveProperty", OWL + "ReflexiveProperty") | chained,
+            signature.properties,
+        ),
         sorted(
             (name, signature.classes.ids[domain])
             for name, domain in axioms.found[Kind.DOMAIN]

@@ -1,40 +1,59 @@
 """Which candidates a curator has decided on."""
 
 from collections import defaultdict
+from functools import reduce
 
 import numpy as np
 
-from axiomscore.arrays import Ids, Mask
-from axiomscore.axioms.decisions import DecisionsInput, Verdict, read_decisions
+from axiomscore.arrays import Ids, Mask, Sparse
+from axiomscore.axioms.decisions import DecisionsInput, Topic, Verdict, read_decisions
 from axiomscore.axioms.kinds import Kind
 from axiomscore.ontology.ontology import Ontology
 
 
 class Decided:
-    """The decisions on suggestions whose terms the ontology still has, as ids."""
+    """The decisions on suggestions whose terms the ontology still has, as rows of ids."""
 
     def __init__(self, kb: Ontology, decisions: DecisionsInput) -> None:
         self._kb = kb
-        self._pairs: dict[tuple[Kind, Verdict], list[list[int]]] = defaultdict(list)
-        for (kind, operands), verdict, _, audit in read_decisions(decisions):
-            sides = zip(kind.sorts, operands, strict=True)
-            pair = [kb.signature.of(sort).ids.get(str(iri), -1) for sort, iri in sides]
-            if not audit and min(pair) >= 0:
-                self._pairs[kind, verdict].append(pair)
+        self._found: dict[tuple[Kind, Verdict], list[tuple[int, ...]]] = defaultdict(list)
+        for each in read_decisions(decisions):
+            if each.topic is Topic.SUGGEST and (ids := kb.signature.ids(each.axiom)):
+                self._found[each.axiom.kind, each.verdict].append(ids)
 
-    def pairs(self, kind: Kind, *verdicts: Verdict) -> Ids:
-        """The (left, right) rows with one of these verdicts."""
-        rows = [pair for verdict in verdicts for pair in self._pairs[kind, verdict]]
-        return np.array(rows, dtype=np.int64).reshape(-1, 2)
+    def accepted(self, kind: Kind) -> Ids:
+        return self._rows(kind, Verdict.ACCEPT)
 
-    def covers(self, kind: Kind, left: Ids, right: Ids) -> Mask:
-        """Whether each pair is accepted, rejected, or in a rejected branch."""
-        lefts, rights = (self._kb.logic_of(sort).hierarchy for sort in kind.sorts)
-        exact = self.pairs(kind, *Verdict) @ [rights.size, 1]
-        covered = np.zeros(len(left), dtype=bool)
-        for first, second in [(left, right), (right, left)][: 1 + kind.symmetric]:
-            covered |= np.isin(first.astype(np.int64) * rights.size + second, exact)
-            for top_left, top_right in self.pairs(kind, Verdict.REJECT_BRANCH):
-                under = lefts.below(first, np.full_like(first, top_left))
-                covered |= under & rights.below(second, np.full_like(second, top_right))
-        return covered
+    def rejected(self, kind: Kind) -> Ids:
+        return self._rows(kind, Verdict.REJECT, Verdict.REJECT_BRANCH)
+
+    def covers(self, kind: Kind, *ids: Ids) -> Mask:
+        """Whether each axiom is accepted or ruled out."""
+        return self._match(kind, ids, self.accepted(kind), "==") | self.rules_out(kind, *ids)
+
+    def rules_out(self, kind: Kind, *ids: Ids) -> Mask:
+        """Whether each axiom lies in a rejected branch, or implies a rejected one of its type."""
+        stronger = "==" if kind.is_equivalence else ">>" if kind.is_disjointness else "><"
+        in_branch = self._match(kind, ids, self._rows(kind, Verdict.REJECT_BRANCH), "<<")
+        return in_branch | self._match(kind, ids, self.rejected(kind), stronger)
+
+    def _rows(self, kind: Kind, *verdicts: Verdict) -> Ids:
+        rows = [ids for verdict in verdicts for ids in self._found[kind, verdict]]
+        return np.array(rows, dtype=np.int64).reshape(-1, len(kind.sorts))
+
+    def _match(self, kind: Kind, ids: tuple[Ids, ...], rows: Ids, places: str) -> Mask:
+        """Whether the operands are at or above (>), at or under (<), or at (=) some row's."""
+        if not len(rows):
+            return np.zeros(len(ids[0]), dtype=bool)
+        rows = np.vstack([rows, rows[:, ::-1]]) if kind.symmetric else rows
+
+        def hits(at: int) -> Sparse:
+            hierarchy, terms = self._kb.logic_of(kind.sorts[at]).hierarchy, rows[:, at]
+            if places[at] == "<":
+                return hierarchy.ancestors[:, terms][ids[at]]
+            table = hierarchy.ancestors if places[at] == ">" else hierarchy.members[hierarchy.node]
+            return table[terms].T.tocsr()[ids[at]]
+
+        matches = reduce(lambda a, b: a.multiply(b), map(hits, range(len(ids))))
+        matched: Mask = np.diff(matches.indptr) > 0
+        return matched

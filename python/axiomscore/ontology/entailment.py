@@ -3,7 +3,7 @@
 NumPy only: importing SciPy would double the time to score one axiom from the shell.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import IntEnum
 from functools import cached_property
 
@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axiomscore.arrays import Ids, Mask
-from axiomscore.axioms.kinds import Kind
+from axiomscore.axioms.batch import Batch
+from axiomscore.axioms.kinds import Kind, Sort
 
 _ROWS_AT_ONCE = 1_000_000
 
@@ -58,6 +59,17 @@ class Relation:
             shift = self._starts[first[places]] - (np.cumsum(sizes) - sizes)
             entries = np.arange(sizes.sum()) + np.repeat(shift, sizes)
             yield np.repeat(places, sizes), self.keys[entries] % self.size
+
+
+def statuses(batch: Batch, entailment: Callable[[Sort], "Entailment"]) -> NDArray[np.int8]:
+    """The `Status` of each axiom: entailed if all its pairs are, and contradicted if one is."""
+    found = np.zeros(len(batch.given), dtype=np.int8)
+    for kind, rows, operands, named in batch.groups():
+        if named and kind.compares:
+            status = entailment(kind.sorts[0]).status(kind, *operands)
+            for value in (Status.ENTAILED, Status.OPEN, Status.CONTRADICTED):
+                found[rows[status == value]] = value
+    return found
 
 
 class Entailment:

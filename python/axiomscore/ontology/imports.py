@@ -40,7 +40,7 @@ class LocalFiles:
 
     def __init__(self) -> None:
         self._catalog = cache(_catalog_entries)
-        self._names = cache(_ontology_names)
+        self._names = cache(declared_names)
 
     def targets(self, iri: str, folders: Sequence[Path]) -> list[str]:
         """Where the catalogs send an IRI; last, the IRI itself."""
@@ -124,7 +124,7 @@ def _ontology_files(folder: Path) -> list[Path]:
     ]
 
 
-def _ontology_names(path: Path) -> frozenset[str]:
+def declared_names(path: Path) -> frozenset[str]:
     """The IRI and version IRI that the start of a file declares."""
     graph = Statements()
     # The start alone ends in a syntax error, and a broken neighbour is no concern of ours.

@@ -74,7 +74,7 @@ class Ontology:
     """How many statements of each sort were read but play no part."""
     inverse_functional: frozenset[int] = frozenset()
     composite: frozenset[int] = frozenset()
-    """Properties that are transitive, or implied by a chain."""
+    """Properties that are transitive, reflexive or implied by a chain."""
     data_domains: Sequence[tuple[str, int]] = ()
     """(data property, class id)"""
     read_complex_axioms: Callable[[], Sequence[Axiom]] = tuple

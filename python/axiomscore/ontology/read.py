@@ -9,6 +9,7 @@ from itertools import filterfalse
 from pathlib import Path
 from typing import TypeAlias
 
+from axiomscore.arguments import checked
 from axiomscore.axioms.namespaces import OWL, RDF, RDFS, SWRL, XSD
 from axiomscore.errors import AxiomScoreError
 from axiomscore.files.inputs import open_input
@@ -30,6 +31,7 @@ _BUILT_IN = (
 )
 
 
+@checked
 def read_ontology(
     source: OntologyInput, *, fetch_imports: bool = False, ignore_missing_imports: bool = False
 ) -> Ontology:

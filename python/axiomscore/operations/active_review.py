@@ -6,69 +6,61 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from numbers import Real
+from typing import TypedDict, Unpack
 
 import numpy as np
 
-from axiomscore.arrays import Ids, Mask, no_pairs
-from axiomscore.axioms.batch import listed
+from axiomscore.arguments import checked
+from axiomscore.arrays import Ids, Mask
+from axiomscore.axioms.batch import AxiomsInput, BatchReader, listed
 from axiomscore.axioms.decisions import DecisionsInput, Verdict, read_decisions, record
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Sort
 from axiomscore.axioms.names import Names
-from axiomscore.axioms.parse import parse_axiom
 from axiomscore.axioms.terms import Axiom
 from axiomscore.curation.active.schema import ParentLearner, SiblingLearner
 from axiomscore.curation.active.scores import DataLearner, ScoreLearner
-from axiomscore.curation.active.session import Answer, Learner, Question, Session
-from axiomscore.curation.overlaps import Overlaps
+from axiomscore.curation.active.session import Answer, Learner, Session
+from axiomscore.curation.finding import Finding
+from axiomscore.curation.pipeline import Pipeline
 from axiomscore.errors import AxiomScoreError
-from axiomscore.evidence.evidence import Evidence
-from axiomscore.evidence.read import DataInput, load_evidence
+from axiomscore.evidence.read import DataInput
 from axiomscore.ontology.decided import Decided
 from axiomscore.ontology.entailment import Status
 from axiomscore.ontology.read import OntologyInput, read_ontology
-from axiomscore.operations.findings import decide, scope_of
+from axiomscore.operations.findings import Reviewer, decide
 from axiomscore.operations.labels import computed_labels
-from axiomscore.prediction.curated import decided_labels
-from axiomscore.prediction.schema.schema import Schema, TooLittle
-from axiomscore.reasoning.instances import Individuals
-from axiomscore.reasoning.safety import Safety
-from axiomscore.reasoning.theory import Theory
+from axiomscore.prediction.pairs import Labels
+from axiomscore.prediction.schema.schema import TooLittle
+from axiomscore.rows import Rows
 
 log = logging.getLogger(__name__)
 
 Oracle = Callable[[Axiom], bool | float | None]
 
 
+class Options(TypedDict, total=False):
+    candidates: AxiomsInput | None
+    data: DataInput
+    decisions: DecisionsInput
+    kinds: Iterable[Kind | str]
+    base_iris: Sequence[str] | None
+    seed: int
+
+
+@checked
 def review_candidates(
-    ontology: OntologyInput,
-    oracle: Oracle,
-    *,
-    budget: int = 50,
-    candidates: Iterable[str | Axiom] | None = None,
-    data: DataInput = (),
-    decisions: DecisionsInput = None,
-    kinds: Iterable[Kind | str] = (),
-    base_iris: Sequence[str] | None = None,
-    seed: int = 0,
-) -> list[Answer]:
+    ontology: OntologyInput, oracle: Oracle, *, budget: int = 50, **options: Unpack[Options]
+) -> Rows[Answer]:
     """Ask the oracle up to `budget` questions, retraining as it answers.
 
     It returns True, False, a score, or None (or NaN) to skip. See `ActiveReview` for the rest.
     """
-    review = ActiveReview(
-        ontology,
-        candidates=candidates,
-        data=data,
-        decisions=decisions,
-        kinds=kinds,
-        base_iris=base_iris,
-        seed=seed,
-    )
+    review = ActiveReview(ontology, **options)
     for _ in range(budget):
         if (question := review.question()) is None:
             break
         review.answer(oracle(question.axiom))
-    return review.answers
+    return Rows(review.answers, Answer._fields)
 
 
 class ActiveReview:
@@ -79,11 +71,12 @@ class ActiveReview:
     are unsure of, or on which the data and a model disagree.
     """
 
+    @checked
     def __init__(
         self,
         ontology: OntologyInput,
         *,
-        candidates: Iterable[str | Axiom] | None = None,
+        candidates: AxiomsInput | None = None,
         data: DataInput = (),
         decisions: DecisionsInput = None,
         kinds: Iterable[Kind | str] = (),
@@ -100,24 +93,20 @@ class ActiveReview:
             record(self._file)  # a file that cannot be written fails now, not at the first answer
         self._decided = Decided(kb, self._held)
         if candidates is not None:
-            self._session = Session(kb, list(self._from_answers(candidates)))
+            self._session = Session(list(self._from_answers(candidates)))
             return
-        evidence, theory = load_evidence(kb, data), Theory(kb, no_pairs())
-        self._scope = scope_of(kb, base_iris)
-        log.info("%s", self._scope.note)
-        safety = Safety(theory, evidence, Individuals(theory, evidence), reasoned=False).fork()
-        for kind in Kind:
-            for left, right in self._decided.pairs(kind, Verdict.ACCEPT).tolist():
-                safety.add(kind, left, right)
-        thin = Overlaps(evidence, Sort.CLASS, self._scope).thin
-        learners = [*self._from_data(evidence, thin), *self._from_schema(thin)]
-        self._session = Session(kb, learners, safety)
+        pipeline = Reviewer(kb, data=data, decisions=self._held, base_iris=base_iris).pipeline
+        log.info("%s", pipeline.context.scope.note)
+        learners = list(self._learners(pipeline))
+        self._session = Session(
+            learners, lambda verdicts: pipeline.selection(self._held + verdicts)
+        )
 
     @property
     def answers(self) -> list[Answer]:
         return self._session.answers
 
-    def question(self) -> Question | None:
+    def question(self) -> Finding | None:
         """The same until it is answered. None when there is nothing left to ask."""
         return self._session.question()
 
@@ -140,52 +129,44 @@ class ActiveReview:
             record(self._file, forget=[axiom])
         self._session.undo()
 
-    def _from_answers(self, candidates: Iterable[str | Axiom]) -> Iterator[Learner]:
-        names, ids = Names(self.kb.signature), self.kb.classes.ids
+    def _from_answers(self, candidates: AxiomsInput) -> Iterator[Learner]:
         found = defaultdict(list)
-        for each in candidates:
-            axiom = parse_axiom(each, names) if isinstance(each, str) else each
-            pair = [ids.get(term, -1) if isinstance(term, str) else -1 for term in axiom.operands]
-            if axiom.kind not in CLASS_KINDS or len(pair) != 2 or min(pair) < 0:
+        for axiom in map(BatchReader(Names(self.kb.signature)).axiom, listed(candidates)):
+            if (
+                axiom.kind not in CLASS_KINDS
+                or len(pair := self.kb.signature.ids(axiom) or ()) != 2
+            ):
                 raise AxiomScoreError(f"{axiom} is not between two classes of the ontology")
             found[axiom.kind].append(sorted(pair) if axiom.kind.symmetric else pair)
         for kind in filter(found.__contains__, self._kinds):
             pairs = np.unique(found[kind], axis=0)
             fresh = pairs[~self._decided.covers(kind, *pairs.T)]
-            known = decided_labels(self._decided, kind)
-            yield ScoreLearner(self.kb, kind, fresh, known, self._seed)
+            yield ScoreLearner(
+                self.kb, kind, fresh, Labels.decided(self._decided, kind), self._seed
+            )
 
-    def _from_data(self, evidence: Evidence, thin: Mask) -> Iterator[Learner]:
-        kinds = [] if thin[1:].all() else self._kinds
-        for kind, exact in computed_labels(evidence, kinds, self._seed).items():
-            left, right = exact.pairs.T
-            wanted = self._wanted(kind, left, right) & ~thin[left] & ~thin[right]
-            wanted &= self.kb.logic.status(kind, left, right) == Status.OPEN
-            known = decided_labels(self._decided, kind)
-            yield DataLearner(evidence, kind, exact, wanted, known, self._seed)
-
-    def _from_schema(self, thin: Mask) -> Iterator[Learner]:
-        classes = np.flatnonzero(self._scope.own[Sort.CLASS] & thin)
-        if not len(classes):
-            return
-        schema = Schema(self.kb, self._held)
+    def _learners(self, pipeline: Pipeline) -> Iterator[Learner]:
+        context, eligible = pipeline.context, pipeline.selection(self._held).eligible
+        evidence, sparse = context.evidence, context.scorer.sparse
+        for kind, exact in computed_labels(
+            evidence, self._kinds * (not sparse[1:].all()), self._seed
+        ).items():
+            counted = eligible(kind, *exact.pairs.T) & ~sparse[exact.pairs].any(axis=1)
+            counted &= self.kb.logic.status(kind, *exact.pairs.T) == Status.OPEN
+            known = Labels.decided(self._decided, kind)
+            yield DataLearner(evidence, kind, exact, counted, known, self._seed)
 
         def wanted(kind: Kind, left: Ids, right: Ids) -> Mask:
-            return self._wanted(kind, left, right) & (thin[left] | thin[right])
+            return eligible(kind, left, right) & (sparse[left] | sparse[right])
 
-        if Kind.SUBCLASS in self._kinds:
+        classes = np.flatnonzero(context.scope.own[Sort.CLASS] & sparse)
+        if len(classes) and Kind.SUBCLASS in self._kinds:
             try:
-                yield ParentLearner(schema, classes, wanted, self._seed)
+                yield ParentLearner(context.schema, classes, wanted, self._seed)
             except TooLittle as reason:
                 log.info("The schema has %s.", reason)
-        if Kind.DISJOINT in self._kinds:
-            yield SiblingLearner(schema, wanted)
-
-    def _wanted(self, kind: Kind, left: Ids, right: Ids) -> Mask:
-        own, usable = self._scope.own[Sort.CLASS], self._scope.usable[Sort.CLASS]
-        inside = own[left] & (own if kind.symmetric else usable)[right]
-        wanted: Mask = inside & ~self._decided.covers(kind, left, right)
-        return wanted
+        if len(classes) and Kind.DISJOINT in self._kinds:
+            yield SiblingLearner(context.schema, wanted)
 
 
 def _checked(value: object, axiom: Axiom) -> bool | float | None:

@@ -3,27 +3,33 @@
 import logging
 from collections.abc import Mapping, Sequence
 
+from axiomscore.arguments import checked
+from axiomscore.axioms.batch import listed
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind
+from axiomscore.axioms.scores import ScoresInput
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.read import DataInput, load_evidence
 from axiomscore.files.inputs import PathLike
 from axiomscore.ontology.ontology import Ontology
 from axiomscore.ontology.read import OntologyInput, read_ontology
 from axiomscore.operations.labels import computed_labels, read_labels
-from axiomscore.prediction.encoders import TooLarge
 from axiomscore.prediction.evaluation import Evaluation, assign_folds, cross_validate
 from axiomscore.prediction.methods import BASELINES, check_method
 from axiomscore.prediction.pairs import Labels
+from axiomscore.prediction.paper.encoder import TooLarge
 from axiomscore.prediction.plots import Plot
+from axiomscore.prediction.privacy import SMALLEST_GROUP
+from axiomscore.rows import Rows
 
 log = logging.getLogger(__name__)
 
 _CURVE = (0.05, 0.15, 0.4)
 
 
+@checked
 def evaluate(
     ontology: OntologyInput,
-    scores: PathLike | None = None,
+    scores: ScoresInput | None = None,
     *,
     data: DataInput = (),
     method: str = "auto",
@@ -32,7 +38,7 @@ def evaluate(
     plot: PathLike | None = None,
     seed: int = 0,
     prefixes: Mapping[str, str] | None = None,
-) -> list[Evaluation]:
+) -> Rows[Evaluation]:
     """Five-fold cross-validation of each type: the method first, then each baseline.
 
     Without `scores`, the class axioms that `train` would score from the individuals are used.
@@ -41,14 +47,14 @@ def evaluate(
     picture = None if plot is None else Plot(plot)
     if scores is None:
         kb = read_ontology(ontology)
-        labels = computed_labels(load_evidence(kb, data), CLASS_KINDS, seed)
+        labels = computed_labels(load_evidence(kb, data), CLASS_KINDS, seed, SMALLEST_GROUP)
     else:
         kb, labels = read_labels(ontology, scores, prefixes=prefixes)
     if not labels:
         raise AxiomScoreError(
             "nothing to evaluate on: supply scored axioms (--scores) or more individuals (--data)"
         )
-    methods = list(dict.fromkeys([method, *baselines]))
+    methods = list(dict.fromkeys([method, *listed(baselines)]))
     shares = (*_CURVE, 1.0) if picture else (1.0,)
     curves = [
         {share: _compare(kb, kind, scored, methods, split, seed, share) for share in shares}
@@ -56,7 +62,8 @@ def evaluate(
     ]
     if picture:
         picture.draw(curves)
-    return [result for curve in curves for result in curve[1.0]]
+    fields = ("kind", "method", "axioms", "rmse", "explained_variance", "accuracy", "coverage")
+    return Rows((result for curve in curves for result in curve[1.0]), fields)
 
 
 def _compare(

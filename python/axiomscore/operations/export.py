@@ -6,12 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
+from axiomscore.arguments import checked
 from axiomscore.axioms.kinds import CLASS_KINDS
 from axiomscore.errors import AxiomScoreError
 from axiomscore.files.inputs import PathLike
 from axiomscore.files.outputs import atomic_write, check_output
 from axiomscore.ontology.similarity import similarities
-from axiomscore.prediction.model import Model
+from axiomscore.prediction.model import Model, as_model
 from axiomscore.progress import track
 
 log = logging.getLogger(__name__)
@@ -20,13 +21,19 @@ MAX_UNASKED_CLASSES = 5000
 _CELLS_AT_ONCE = 8_000_000
 
 
+@checked
 def export(
-    model: Model, folder: PathLike, *, rows: range | None = None, columns: range | None = None
+    model: Model | PathLike,
+    folder: PathLike,
+    *,
+    rows: range | None = None,
+    columns: range | None = None,
 ) -> list[Path]:
     """Write the graphs, the manifest, the terms by id and the concept similarity matrix.
 
     With `rows` or `columns` of class ids, that block is written instead of the whole matrix.
     """
+    model = as_model(model)
     size = len(model.signature.classes)
     block = [range(size) if span is None else span for span in (rows, columns)]
     if not all(0 <= span.start < span.stop <= size and span.step == 1 for span in block):
@@ -41,7 +48,10 @@ def export(
     for name in model.manifest["graphs"]:
         if part := model.part(name):
             files[f"{name}.onnx"] = part.graph
-    (folder := Path(folder)).mkdir(parents=True, exist_ok=True)
+    try:
+        (folder := Path(folder)).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise AxiomScoreError(f"cannot make the folder: {error.strerror}", folder) from error
     written = [folder / name for name in files]
     for path in written:
         check_output(path)

@@ -1,28 +1,30 @@
 """Suggesting missing axioms, auditing asserted ones, and deciding on what was found."""
 
+import logging
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, TypedDict, Unpack
+from typing import TypedDict, Unpack
 from urllib.parse import quote
 
-from axiomscore.axioms.batch import listed
+from axiomscore.arguments import checked
+from axiomscore.axioms.batch import AxiomsInput, BatchReader, listed
 from axiomscore.axioms.decisions import (
     Decision,
     DecisionsInput,
+    Topic,
     Verdict,
-    named_pairs,
     read_decisions,
     record,
 )
-from axiomscore.axioms.kinds import PAIR_KINDS, Kind
+from axiomscore.axioms.kinds import CLASS_KINDS, Kind
 from axiomscore.axioms.names import Names
-from axiomscore.axioms.parse import parse_axiom
 from axiomscore.axioms.terms import NOTHING, Axiom
-from axiomscore.curation.finding import Findings
-from axiomscore.curation.output.accepted import owl_module, robot_template
-from axiomscore.curation.pipeline import Review
+from axiomscore.axioms.vocabulary import quoted
+from axiomscore.curation.context import Context
+from axiomscore.curation.finding import Finding, Findings, Standing
+from axiomscore.curation.output.accepted import accepted_file, check_target
+from axiomscore.curation.pipeline import Pipeline
 from axiomscore.curation.scope import Scope
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.read import DataInput, load_evidence
@@ -30,20 +32,21 @@ from axiomscore.files.inputs import PathLike
 from axiomscore.files.outputs import atomic_write
 from axiomscore.ontology.ontology import Ontology
 from axiomscore.ontology.read import OntologyInput, read_ontology
+from axiomscore.prediction.model import Model, as_model
 from axiomscore.reasoning.reasoner import DEFAULT_SECONDS, Reasoner
+from axiomscore.scoring.scorer import Scorer
 
-if TYPE_CHECKING:
-    from axiomscore.prediction.model import Model
+log = logging.getLogger(__name__)
 
 TOP = 100
 TOP_PER_CLASS = 10
 # Properties that never relate the same pair are the rule, so that is suggested only on request.
-DEFAULT_KINDS = tuple(kind for kind in PAIR_KINDS if kind is not Kind.DISJOINT_PROPERTIES)
+DEFAULT_KINDS = tuple(kind for kind in Kind if kind is not Kind.DISJOINT_PROPERTIES)
 
 
 class Options(TypedDict, total=False):
     data: DataInput
-    model: "Model | PathLike | None"
+    model: Model | PathLike | None
     decisions: DecisionsInput
     base_iris: Sequence[str] | None
     reasoner: str | None
@@ -55,19 +58,20 @@ class Options(TypedDict, total=False):
 
 
 class Reviewer:
-    """An ontology prepared for `suggest` and `audit`. Use it from one thread at a time.
+    """An ontology prepared for `suggest` and `audit`.
 
     The first call does the counting and training; later ones reuse them. A decisions file is read
-    again on every call. With `since`, an earlier version, only findings new since then are given.
+    again on every call. With `since`, an earlier version, only what is new since then is given.
     `examples` is how many individuals are named in each group of violators.
     """
 
+    @checked
     def __init__(
         self,
         ontology: OntologyInput,
         *,
         data: DataInput = (),
-        model: "Model | PathLike | None" = None,
+        model: Model | PathLike | None = None,
         decisions: DecisionsInput = None,
         base_iris: Sequence[str] | None = None,
         reasoner: str | None = None,
@@ -79,61 +83,56 @@ class Reviewer:
     ) -> None:
         if examples < 1:
             raise AxiomScoreError("the number of examples must be at least 1")
-        held = read_decisions(decisions)
-        if not isinstance(decisions, str | os.PathLike):
-            decisions = held
-        if isinstance(model, str | os.PathLike):
-            from axiomscore.prediction.model import load
+        held, bases = read_decisions(decisions), list(map(str, listed(base_iris or ())))
+        self.decisions = decisions if isinstance(decisions, str | os.PathLike) else held
+        loaded = None if model is None else as_model(model)
 
-            model = load(model)
-
-        def prepare(source: OntologyInput, kb: Ontology, scope: Scope) -> Review:
-            engine = None
+        def prepare(source: OntologyInput) -> Pipeline:
+            kb, engine = read_ontology(source), None
             if reasoner is not None:
                 graph = [] if isinstance(source, str | os.PathLike | Ontology) else [source]
                 engine = Reasoner(
                     reasoner, [*graph, *kb.origin.files], kb.classes, reasoner_timeout
                 )
-            evidence = load_evidence(kb, data, linked=True)
-            return Review(evidence, scope, decisions, model, engine, seed, examples)
+            scorer = Scorer(load_evidence(kb, data, linked=True), loaded)
+            return Pipeline(Context(scorer, Scope(kb, bases), held, engine, seed), examples)
 
-        self.kb = read_ontology(ontology)
+        self.pipeline = prepare(ontology)
+        self.kb, self._earlier = self.pipeline.context.kb, None if since is None else prepare(since)
         self._names = Names(self.kb.signature, prefixes)
-        scope = scope_of(self.kb, base_iris)
-        self.review = prepare(ontology, self.kb, scope)
-        self._earlier = None
-        if since is not None:
-            old = read_ontology(since)
-            self._earlier = prepare(since, old, Scope(old, scope.bases))
+        if bases and not any(mask.any() for mask in self.pipeline.context.scope.own.values()):
+            raise AxiomScoreError(f"no term of the ontology begins with {' or '.join(bases)}")
+        self.outdated = loaded.outdated_by(self.kb) if loaded else ""
+        """A sentence on how the ontology has changed since the model was trained, if it has."""
+        if self.outdated:
+            log.warning("%s", self.outdated)
 
+    def __repr__(self) -> str:
+        return f"<Reviewer of {self.kb!r}>"
+
+    @checked
     def suggest(
-        self,
-        kinds: Iterable[Kind | str] = (),
-        classes: Iterable[str] = (),
-        top: int | None = None,
+        self, kinds: Iterable[Kind | str] = (), classes: Iterable[str] = (), top: int | None = None
     ) -> Findings:
         """The axioms worth adding. `top` counts per class if any are named; 0 gives all."""
-        if top is not None and top < 0:
-            raise AxiomScoreError("the number of suggestions cannot be negative")
         chosen = list(dict.fromkeys(map(Kind, listed(kinds)))) or DEFAULT_KINDS
-        iris = list(dict.fromkeys(map(self._names.resolve, listed(classes))))
-        before = Findings(())
+        iris = list(dict.fromkeys(self._names.resolve(str(name)) for name in listed(classes)))
+        decisions, before = read_decisions(self.decisions), Findings()
         if self._earlier is not None:
-            ids = self._earlier.kb.classes.ids
+            ids = self._earlier.context.kb.classes.ids
             if (kept := [ids[iri] for iri in iris if iri in ids]) or not iris:
-                before = self._earlier.suggest(chosen, kept, 0, before)
-        if top is None:
-            top = TOP_PER_CLASS if iris else TOP
-        return self.review.suggest(chosen, [self.kb.classes.ids[iri] for iri in iris], top, before)
+                before = self._earlier.suggest(decisions, chosen, kept, 0, before)
+        top = (TOP_PER_CLASS if iris else TOP) if top is None else top
+        found = self.pipeline.suggest(
+            decisions, chosen, [self.kb.classes.ids[x] for x in iris], top, before
+        )
+        found.notes[:0] = filter(None, [self.outdated])
+        return found
 
     def audit(self) -> Findings:
         """Unsatisfiable classes, then asserted axioms by how many individuals violate them."""
-        findings = self.review.audit()
-        if self._earlier is None:
-            return findings
-        before = {each.axiom: each.counterexamples or 0 for each in self._earlier.audit()}
-        worse = [f for f in findings if (f.counterexamples or 0) > before.get(f.axiom, -1)]
-        return replace(findings, ranked=worse)
+        before = None if self._earlier is None else self._earlier.faults
+        return self.pipeline.audit(read_decisions(self.decisions), before)
 
 
 def suggest(
@@ -153,73 +152,97 @@ def audit(ontology: OntologyInput, **options: Unpack[Options]) -> Findings:
     return Reviewer(ontology, **options).audit()
 
 
+@checked
 def decide(
     ontology: OntologyInput,
     decisions: PathLike,
-    axioms: Iterable[str | Axiom],
+    axioms: AxiomsInput,
     verdict: Verdict | str | None,
     note: str = "",
     *,
+    data: DataInput = (),
     prefixes: Mapping[str, str] | None = None,
 ) -> None:
-    """Record a verdict on the findings about these axioms; with None, forget their verdicts."""
-    kb = read_ontology(ontology)
+    """Record a verdict on the findings about these axioms; with None, forget their verdicts.
+
+    A verdict on a violated axiom covers the violators seen so far: those of the finding, if one is
+    given, and otherwise those in the ontology and `data`.
+    """
+    kb, given = read_ontology(ontology), listed(axioms)
+    parts = decidable(kb, given, prefixes, forgetting=verdict is None)
+    if verdict is None:
+        return record(decisions, forget=parts)
+    shown = (Standing.VIOLATED, Standing.UNSATISFIABLE)
+    faults = [each for each in given if isinstance(each, Finding) and each.standing in shown]
+    if any(
+        _is_stated(kb, x) or x.kind not in CLASS_KINDS for x in {*parts} - {f.axiom for f in faults}
+    ):
+        faults[:0] = Reviewer(kb, data=data).pipeline.faults
+    held = {(each.axiom, each.topic): each for each in read_decisions(decisions)}
+    found = {each.axiom.ordered(): each for each in faults}
+    record(
+        decisions,
+        [
+            d
+            for x in parts
+            for d in _decisions(kb, Decision(x, Verdict(verdict), note), found.get(x), held)
+        ],
+    )
+
+
+def decidable(
+    kb: Ontology, axioms: AxiomsInput, prefixes: Mapping[str, str] | None, *, forgetting: bool
+) -> list[Axiom]:
+    """The axioms as the decisions file holds them."""
     names = Names(kb.signature, prefixes)
     # A term that has left the ontology must not trap its decisions in the file.
-    names = names.allowing_unknown() if verdict is None else names
-    parsed = (
-        parse_axiom(each, names) if isinstance(each, str) else each for each in listed(axioms)
-    )
-    pairs = [pair for axiom in parsed for pair in named_pairs(axiom)]
-    if verdict is None:
-        record(decisions, forget=pairs)
-    else:
-        record(decisions, (_decision(kb, pair, Verdict(verdict), note) for pair in pairs))
+    reader = BatchReader(names.allowing_unknown() if forgetting else names)
+    parts = [part.ordered() for x in listed(axioms) for part in reader.axiom(x).parts()]
+    if not (forgetting or all(part.is_atomic for part in parts)):
+        raise AxiomScoreError("a decision is about named terms, not class expressions")
+    return parts
 
 
-def write_accepted(
-    ontology: OntologyInput, decisions: DecisionsInput, path: PathLike, *, iri: str | None = None
-) -> int:
-    """Write the accepted suggestions and say how many there are.
-
-    A .csv or .tsv file is a ROBOT template, and a .ttl, .owl or .rdf file an OWL module, whose
-    `iri` is by default made from the ontology's and the file's name.
-    """
-    kb, target = read_ontology(ontology), Path(path)
-    if isinstance(decisions, str | os.PathLike) and not Path(decisions).exists():
-        raise AxiomScoreError("No such file or directory", decisions)
-    axioms = [
-        each.axiom
-        for each in read_decisions(decisions)
-        if each.verdict is Verdict.ACCEPT and not each.audit
-    ]
-    suffix = target.suffix.lower()
-    if suffix in (".csv", ".tsv"):
-        content = robot_template(axioms, "," if suffix == ".csv" else "\t")
-    elif suffix in (".ttl", ".owl", ".rdf"):
-        base = kb.origin.iri.rstrip("#/") + "/" if kb.origin.iri else "urn:axiomscore:"
-        content = owl_module(axioms, iri or base + quote(target.name), turtle=suffix == ".ttl")
-    else:
-        raise AxiomScoreError(
-            "name it .owl, .rdf or .ttl for a module, .tsv or .csv for ROBOT", path
-        )
-    with atomic_write(path) as stream:
-        stream.write(content)
-    return len(axioms)
-
-
-def _decision(kb: Ontology, axiom: Axiom, verdict: Verdict, note: str) -> Decision:
-    sides = list(zip(map(kb.signature.of, axiom.kind.sorts), map(str, axiom.operands), strict=True))
-    ids = [terms.ids.get(iri, -1) for terms, iri in sides]
+def _is_stated(kb: Ontology, axiom: Axiom) -> bool:
+    ids = kb.signature.ids(axiom) or [-1]
     asserted = kb.axioms(axiom.kind) == (sorted(ids) if axiom.kind.symmetric else ids)
-    audited = NOTHING in axiom.operands or bool(asserted.all(axis=1).any())
-    labels = " ".join(repr(terms.label(iri)) for terms, iri in sides)
-    branch = verdict is Verdict.REJECT_BRANCH
-    return Decision(axiom, verdict, note or f"{axiom.kind}({labels})", audited and not branch)
+    return NOTHING in axiom.operands or bool(asserted.all(axis=1).any())
 
 
-def scope_of(kb: Ontology, base_iris: Sequence[str] | None) -> Scope:
-    scope = Scope(kb, listed(base_iris or ()))
-    if base_iris and not any(mask.any() for mask in scope.own.values()):
-        raise AxiomScoreError(f"no term of the ontology begins with {' or '.join(scope.bases)}")
-    return scope
+def _decisions(
+    kb: Ontology, new: Decision, fault: Finding | None, held: Mapping[tuple[Axiom, Topic], Decision]
+) -> Iterator[Decision]:
+    """A verdict on what the ontology states is about its fault, unless it was a suggestion once."""
+    axiom, earlier = new.axiom, held.get((new.axiom, Topic.SUGGEST))
+    new = new._replace(note=new.note or axiom.render(lambda iri: quoted(kb.signature.label(iri))))
+    is_suggestion = earlier and (earlier.verdict is Verdict.ACCEPT or not fault)
+    is_suggestion = is_suggestion or new.verdict is Verdict.REJECT_BRANCH
+    if is_suggestion or not (fault or _is_stated(kb, axiom)):
+        yield new
+        if earlier and new.verdict is not Verdict.ACCEPT and _is_stated(kb, axiom):
+            log.warning(
+                "the ontology has %s until the module is written again with -o",
+                kb.signature.labelled(axiom),
+            )
+        if not fault:
+            return
+    elif not fault and NOTHING not in axiom.operands:
+        advice = "to set aside violators in other files, give those as --data"
+        log.warning("no individual violates %s here; %s", kb.signature.labelled(axiom), advice)
+    seen = held.get((axiom, Topic.AUDIT), new).violators or frozenset()
+    yield new._replace(topic=Topic.AUDIT, violators=seen | (fault.digests if fault else seen))
+
+
+def write_accepted(kb: Ontology, decisions: PathLike, path: Path, iri: str | None = None) -> int:
+    """Write the accepted suggestions as a module or a ROBOT template, and say how many there are.
+
+    A module's `iri` is by default made from the ontology's and the file's name.
+    """
+    if not Path(decisions).exists():
+        raise AxiomScoreError("No such file or directory", decisions)
+    wanted = Verdict.ACCEPT, Topic.SUGGEST
+    axioms = [x.axiom for x in read_decisions(decisions) if (x.verdict, x.topic) == wanted]
+    base = kb.origin.iri.rstrip("#/") + "/" if kb.origin.iri else "urn:axiomscore:"
+    with atomic_write(path, check_target(path)) as stream:
+        stream.write(accepted_file(axioms, path.suffix, iri or base + quote(path.name)))
+    return len(axioms)

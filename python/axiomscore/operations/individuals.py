@@ -9,10 +9,11 @@ import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import compress
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from axiomscore.arguments import checked
 from axiomscore.axioms.names import Names
 from axiomscore.axioms.namespaces import RDF
 from axiomscore.axioms.parse import parse_expression
@@ -30,6 +31,7 @@ from axiomscore.individuals.search import MAX_SIZE, Search
 from axiomscore.ontology.candidates import candidate_lines
 from axiomscore.ontology.read import OntologyInput
 from axiomscore.operations.assess import read_evidence
+from axiomscore.rows import Rows
 
 if TYPE_CHECKING:
     from axiomscore.individuals.classification import Neighbour
@@ -62,6 +64,9 @@ class Cluster(NamedTuple):
     features: list[tuple[Term, float, float]]
     """What marks it: each feature, with its share of members inside the cluster and outside."""
 
+    def __repr__(self) -> str:
+        return f"<Cluster of {len(self.individuals):,}, such as {self.individuals[0]}>"
+
 
 class Approximation(NamedTuple):
     lower: list[str]
@@ -69,10 +74,16 @@ class Approximation(NamedTuple):
     upper: list[str]
     boundary: list[str]
 
+    def __repr__(self) -> str:
+        return "<Approximation: lower {:,}, members {:,}, upper {:,}, boundary {:,}>".format(
+            *map(len, self)
+        )
 
+
+@checked
 def classify(
     ontology: OntologyInput,
-    cls: str,
+    cls: str | Expression,
     *,
     data: DataInput = (),
     force: bool = False,
@@ -83,16 +94,16 @@ def classify(
     weights: str = "uniform",
     p: float = 2,
     prefixes: Prefixes = None,
-) -> list[Membership]:
+) -> Rows[Membership]:
     """Whether each individual belongs to a class or a class expression.
 
     `method` is svm, knn, knn-linear, parzen or rbf, or an estimator, which keeps its settings.
     """
     from axiomscore.individuals.classification import classify_all
-    from axiomscore.individuals.estimators import estimator_for
+    from axiomscore.individuals.estimators import ContextClassifier, estimator_for
 
-    if isinstance(method, str):
-        method = estimator_for(method, weights=weights, p=p, seed=seed)
+    if not isinstance(method, ContextClassifier):
+        method = estimator_for(str(method), weights=weights, p=p, seed=seed)
     evidence, names, given = _prepare(ontology, data, context, prefixes)
     query = _query(evidence, names, cls)
     features = _without(evidence, given, query)
@@ -109,9 +120,10 @@ def classify(
         [answers.neighbours.get(index, ()) for index in range(len(answers.known))],
         strict=True,
     )
-    return list(map(Membership._make, rows))
+    return Rows(map(Membership._make, rows), Membership._fields)
 
 
+@checked
 def write_types(path: PathLike, rows: Iterable[Membership], class_iri: str) -> None:
     """Write the predicted members as N-Triples. No other file can name a blank node."""
     found = [row.individual for row in rows if row.prediction > 0 and row.source == "predicted"]
@@ -126,6 +138,7 @@ def write_types(path: PathLike, rows: Iterable[Membership], class_iri: str) -> N
         stream.writelines((_iri(name) + ending).encode() for name in named)
 
 
+@checked
 def similar(
     ontology: OntologyInput,
     individual: str,
@@ -136,10 +149,8 @@ def similar(
     weights: str = "uniform",
     p: float = 2,
     prefixes: Prefixes = None,
-) -> list[Similar]:
+) -> Rows[Similar]:
     """The `top` individuals nearest to one, or all for 0."""
-    if top < 0:
-        raise AxiomScoreError("top cannot be negative")
     evidence, names, features = _prepare(ontology, data, context, prefixes)
     population = evidence.population
     index = population.ids.get(names.individual(individual))
@@ -149,9 +160,12 @@ def similar(
     distances = space.distances(space.profile_of[[index]])[0, space.profile_of]
     order = np.argsort(distances.round(12), kind="stable")
     nearest = order[order != index][: top or None].tolist()
-    return [Similar(population.names[other], float(distances[other])) for other in nearest]
+    return Rows(
+        [Similar(population.names[x], float(distances[x])) for x in nearest], Similar._fields
+    )
 
 
+@checked
 def cluster(
     ontology: OntologyInput,
     *,
@@ -162,7 +176,7 @@ def cluster(
     weights: str = "uniform",
     p: float = 2,
     prefixes: Prefixes = None,
-) -> list[Cluster]:
+) -> Rows[Cluster]:
     """At most so many groups of individuals, largest first; by default the best of 2 to 20."""
     from axiomscore.individuals.clustering import find_clusters, marks
 
@@ -172,12 +186,14 @@ def cluster(
     space = Context(evidence, features, weights=weights, p=p)
     found, names = find_clusters(space, clusters, seed), evidence.population.names
     groups = (np.flatnonzero(found == number) for number in np.unique(found))
-    return [Cluster([names[i] for i in group.tolist()], marks(space, group)) for group in groups]
+    rows = (Cluster([names[i] for i in group.tolist()], marks(space, group)) for group in groups)
+    return Rows(rows, Cluster._fields)
 
 
+@checked
 def approximate(
     ontology: OntologyInput,
-    cls: str,
+    cls: str | Expression,
     *,
     data: DataInput = (),
     tolerance: float = 0,
@@ -203,11 +219,12 @@ def approximate(
     return Approximation(*(list(compress(evidence.population.names, mask)) for mask in masks))
 
 
+@checked
 def learn_context(
     ontology: OntologyInput,
     *,
     data: DataInput = (),
-    method: str = "annealing",
+    method: Literal["annealing", "genetic"] = "annealing",
     size: int = 12,
     without: str | None = None,
     seed: int = 0,
@@ -218,8 +235,6 @@ def learn_context(
 
     `method` is annealing or genetic. Nothing in the result gives the class `without` away.
     """
-    if method not in ("annealing", "genetic"):
-        raise AxiomScoreError(f"unknown method {method!r}; choose from annealing, genetic")
     if not 1 <= size <= MAX_SIZE:
         raise AxiomScoreError(f"a learned context has from 1 to {MAX_SIZE} features, not {size}")
     evidence, names, pool = _prepare(ontology, data, context, prefixes)
@@ -264,10 +279,12 @@ def _prepare(
 
 
 def _term(entry: str | Expression, names: Names) -> Term:
-    return normalise(parse_expression(entry, names) if isinstance(entry, str) else entry)
+    return normalise(
+        entry if isinstance(entry, Expression) else parse_expression(str(entry), names)
+    )
 
 
-def _query(evidence: Evidence, names: Names, text: str) -> Term:
+def _query(evidence: Evidence, names: Names, text: str | Expression) -> Term:
     query = _term(text, names)
     if not evidence.extension(query).any():
         raise AxiomScoreError(f"{text} has no known member to compare the others with")

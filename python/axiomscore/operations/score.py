@@ -1,59 +1,51 @@
 """Scoring axioms exactly where individuals allow it, and with the model elsewhere."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+import logging
+from pathlib import Path
 
-import numpy as np
-
-from axiomscore.arrays import Floats, Ids
-from axiomscore.axioms.batch import Batch
-from axiomscore.axioms.kinds import Kind, Source
-from axiomscore.axioms.terms import Axiom
+from axiomscore.arguments import checked
+from axiomscore.axioms.batch import AxiomsInput, Batch
 from axiomscore.errors import AxiomScoreError
-from axiomscore.prediction.model import Model
-from axiomscore.prediction.predictions import Predictions
+from axiomscore.evidence.read import DataInput, is_file, load_evidence, sources_of
+from axiomscore.files.inputs import PathLike
+from axiomscore.ontology.imports import bare, declared_names
+from axiomscore.ontology.read import read_ontology
+from axiomscore.prediction.model import Model, as_model
+from axiomscore.prediction.scores import Scores
+from axiomscore.scoring.scorer import Scorer
 
-if TYPE_CHECKING:
-    from axiomscore.evidence.evidence import Evidence
-    from axiomscore.evidence.read import DataInput
+log = logging.getLogger(__name__)
 
 
+@checked
 def score(
-    model: Model, axioms: Iterable[str | Axiom], *, data: "DataInput", keep_going: bool = False
-) -> Predictions:
+    model: Model | PathLike, axioms: AxiomsInput, *, data: DataInput = (), keep_going: bool = False
+) -> Scores:
     """Like `model.predict`, but exact, and without an interval, where both sides have members."""
-    predictions = score_batch(model, model.reader.read(axioms), evidence_for(model, data))
-    if not keep_going:
-        predictions.raise_first_error()
-    return predictions
+    model = as_model(model)
+    return score_batch(scorer_for(model, data), model.reader.read(axioms)).checked(keep_going)
 
 
-def evidence_for(model: Model, data: "DataInput") -> "Evidence":
-    from axiomscore.evidence.read import load_evidence
+def scorer_for(model: Model, data: DataInput) -> Scorer:
+    """Individuals are counted under the model's copy of the ontology, so say if that is old."""
+    evidence, iri = load_evidence(model.ontology, data), model.manifest["ontology"].get("iri")
+    versions = [evidence.kb] * (evidence.kb is not model.ontology)
+    for path in map(Path, filter(is_file, sources_of(data))):
+        if iri and bare(iri) in declared_names(path):
+            versions.append(read_ontology(path, ignore_missing_imports=True))
+    for note in filter(None, map(model.outdated_by, versions)):
+        log.warning("%s", note)
+    return Scorer(evidence, model)
 
-    return load_evidence(model.ontology, data)
 
-
-def score_batch(model: Model, batch: Batch, evidence: "Evidence | None") -> Predictions:
-    predictions = model.predict_batch(batch)
-    if evidence is None:
-        return predictions
-    from axiomscore.evidence.exact import count_axioms
-
-    def overrule(kind: Kind, rows: Ids, exact: Floats) -> None:
-        if kind in model.kinds and model.manifest["graphs"][kind]["source"] == "given":
+def score_batch(scorer: Scorer, batch: Batch) -> Scores:
+    """Whoever gives data expects exact scores, so a type that cannot have any is refused."""
+    scores = scorer.score(batch)
+    for kind, rows, *_ in batch.groups():
+        if not scorer.counts(kind) and scorer.evidence.individuals:
             cause = (
                 f"the model learned {kind} from given scores, which are not on the scale of exact "
                 "ones; leave out --data, use `assess`, or train without --scores"
             )
-            predictions.refuse(rows, AxiomScoreError(cause))
-        else:
-            evident = ~np.isnan(exact)
-            predictions.replace(rows[evident], exact[evident], Source.EXACT)
-
-    for kind, rows, left, right in batch.pairs:
-        overrule(kind, rows, evidence.counts(kind, left, right).score)
-    for kind in {axiom.kind for axiom in batch.others.values()}:
-        others = {row: axiom for row, axiom in batch.others.items() if axiom.kind is kind}
-        overrule(kind, np.array(list(others)), count_axioms(evidence, list(others.values())).score)
-    return predictions
+            scores.refuse(rows, AxiomScoreError(cause))
+    return scores

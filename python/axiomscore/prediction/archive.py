@@ -7,25 +7,26 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from axiomscore import __version__
+from axiomscore.arrays import Ids
 from axiomscore.axioms.kinds import Kind, Sort
 from axiomscore.axioms.vocabulary import Signature, Vocabulary
 from axiomscore.errors import AxiomScoreError
-from axiomscore.prediction.part import Part
-from axiomscore.prediction.runtime import Session
-
-if TYPE_CHECKING:
-    from axiomscore.ontology.ontology import Ontology
+from axiomscore.files.outputs import ZIP
+from axiomscore.ontology.entailment import Entailment, Relation
+from axiomscore.ontology.ontology import Ontology
+from axiomscore.prediction import format1
+from axiomscore.prediction.predictor import Part
+from axiomscore.prediction.runtime import BATCH, Session
 
 FORMAT = "axiomscore-model"
-VERSION = 1
-MAGIC = b"PK\x03\x04"
+VERSION = 2
 MAX_BYTES = 2**31
 _MAX_MANIFEST_BYTES = 2**24
 _VOCABULARIES = ("classes", "properties", "data_properties")
@@ -36,15 +37,7 @@ _DAMAGE = (
 )
 
 
-def is_archive(path: Path) -> bool:
-    """Whether a file is meant as a model, whole or not."""
-    if not path.is_file():
-        return False
-    with path.open("rb") as stream:
-        return path.suffix == ".axs" or stream.read(len(MAGIC)) == MAGIC
-
-
-def pack(kb: "Ontology", parts: Mapping[str, Part], facts: Mapping[str, Any]) -> bytes:
+def pack(kb: Ontology, parts: Mapping[str, Part], fingerprint: str, **facts: Any) -> bytes:
     """A model file. The same input gives the same bytes."""
     members: dict[str, bytes] = {}
     arrays: dict[str, NDArray[Any]] = {}
@@ -58,6 +51,7 @@ def pack(kb: "Ontology", parts: Mapping[str, Part], facts: Mapping[str, Any]) ->
             "inputs": session.inputs,
             "outputs": session.outputs,
             "arrays": list(part.arrays),
+            "batch": BATCH,
             **part.facts,
         }
     for sort in (Sort.CLASS, Sort.PROPERTY):
@@ -65,6 +59,7 @@ def pack(kb: "Ontology", parts: Mapping[str, Part], facts: Mapping[str, Any]) ->
         arrays |= {f"{sort}/node": hierarchy.node, f"{sort}/above": hierarchy.above.keys}
     arrays |= {f"asserted/{kind}": kb.axioms(kind) for kind in Kind}
     arrays["asserted/inverses"] = kb.inverses
+    arrays["asserted/defined"] = np.array(sorted(kb.defined), dtype=np.int64)
     for name, array in arrays.items():
         np.save(stream := io.BytesIO(), array, allow_pickle=False)
         members[f"{name}.npy"] = stream.getvalue()
@@ -76,14 +71,24 @@ def pack(kb: "Ontology", parts: Mapping[str, Part], facts: Mapping[str, Any]) ->
             "labels": [words.labels.get(iri) for iri in words.iris],
             "deprecated": sorted(words.deprecated),
         }
+    ontology = {
+        "iri": kb.origin.iri,
+        "fingerprint": fingerprint,
+        "classes": len(kb.classes),
+        "height": kb.hierarchy.height,
+        "individuals": len({name for name, _ in kb.assertions.types}),
+        "axioms": list(Kind),
+    }
     manifest = {
         "format": FORMAT,
         "format_version": VERSION,
         "written_by": f"axiomscore {__version__}",
+        "ontology": ontology,
         **facts,
         "graphs": described,
     }
     texts = {"manifest.json": json.dumps(manifest, indent=2), "terms.json": json.dumps(terms)}
+    texts["texts.json"] = json.dumps([kb.classes.synonyms, kb.classes.definitions])
     with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
         for name, content in [*((n, text.encode()) for n, text in texts.items()), *members.items()]:
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
@@ -96,7 +101,7 @@ class Archive:
     def __init__(self, content: bytes, name: object = None) -> None:
         self.content = content
         self.name = name
-        if not content.startswith(MAGIC):
+        if not content.startswith(ZIP):
             raise AxiomScoreError("not an axiomscore model; `axiomscore train` writes one", name)
         with self.reading():
             self._zip = zipfile.ZipFile(io.BytesIO(content))
@@ -113,6 +118,8 @@ class Archive:
                     f"its format {manifest['format_version']} is newer than the {VERSION} that "
                     f"axiomscore {__version__} reads; upgrade axiomscore"
                 )
+            if manifest["format_version"] == 1:
+                format1.upgrade_manifest(manifest)
             self.manifest: dict[str, Any] = manifest
             self.fingerprint = str(manifest["ontology"]["fingerprint"])
             self.graphs: dict[str, dict[str, Any]] = dict(manifest["graphs"])
@@ -138,7 +145,39 @@ class Archive:
 
     def graph(self, name: str) -> bytes:
         with self.reading():
-            return self._read(f"{name}.onnx")
+            graph = self._read(f"{name}.onnx")
+            is_old = self.manifest["format_version"] == 1
+            return format1.upgrade_graph(name, graph, self.graphs[name]) if is_old else graph
+
+    @property
+    def has_texts(self) -> bool:
+        return "texts.json" in self._zip.namelist()
+
+    def axioms(self, kind: Kind, name: str = "") -> Ids:
+        """The asserted axioms of a type, or other rows of ids with the same sorts."""
+        return self.ids(name or f"asserted/{kind}", [len(self.signature.of(s)) for s in kind.sorts])
+
+    def ontology(self) -> Ontology:
+        """The terms and the axioms between them, of the types that the writer knew."""
+        signature, defined = self.signature, frozenset[int]()
+        with self.reading():
+            kinds = [kind for kind in Kind if kind in self.manifest["ontology"]["axioms"]]
+            texts = json.loads(self._read("texts.json")) if self.has_texts else None
+        if texts:
+            classes = replace(signature.classes, synonyms=texts[0], definitions=texts[1])
+            signature = replace(signature, classes=classes)
+            defined = frozenset(self.ids("asserted/defined", len(classes)).tolist())
+        inverses = self.axioms(Kind.SUBPROPERTY, "asserted/inverses")
+        return Ontology(signature, {kind: self.axioms(kind) for kind in kinds}, inverses, defined)
+
+    def entailment(self, sort: Sort) -> Entailment:
+        size = len(self.signature.of(sort))
+        with self.reading():
+            node = self.ids(f"{sort}/node", size).reshape(size)
+            nodes = int(node.max()) + 1
+            above = Relation(self.ids(f"{sort}/above", nodes**2).ravel(), nodes)
+        kind = Kind.DISJOINT if sort is Sort.CLASS else Kind.DISJOINT_PROPERTIES
+        return Entailment(node, above, self.axioms(kind))
 
     def array(self, name: str) -> NDArray[Any]:
         with self.reading():

@@ -27,6 +27,13 @@ class Evaluation(NamedTuple):
     low: Floats
     high: Floats
 
+    def __repr__(self) -> str:
+        return f"<Evaluation of {self.method} on {self.axioms:,} {self.kind}: RMSE {self.rmse:.3f}>"
+
+    @property
+    def axioms(self) -> int:
+        return len(self.truth)
+
     @property
     def rmse(self) -> float:
         return float(np.sqrt(np.mean((self.predicted - self.truth) ** 2)))

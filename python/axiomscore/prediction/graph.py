@@ -120,13 +120,15 @@ class Graph:
 
         example = np.zeros((1, estimator.n_features_in_), dtype=np.float32)
         converted = to_onnx(estimator, example, target_opset=OPSETS)
-        (prediction,) = self.inline(converted, features).values()
+        (prediction,) = self.inline(converted.SerializeToString(), features).values()
         return prediction.reshape(-1)
 
-    def inline(self, model: onnx.ModelProto, *inputs: Value) -> dict[str, Value]:
+    def inline(self, model: bytes, *inputs: Value) -> dict[str, Value]:
         """Copy in another model, fed with `inputs`; return its outputs by name."""
         prefix = f"m{len(self._nodes)}_"
-        part = onnx.compose.add_prefix_graph(model.graph, prefix, inplace=True)
+        part = onnx.compose.add_prefix_graph(
+            onnx.load_model_from_string(model).graph, prefix, inplace=True
+        )
         for value, declared in zip(inputs, part.input, strict=True):
             self._nodes.append(helper.make_node("Identity", [value.name], [declared.name]))
         self._nodes.extend(part.node)

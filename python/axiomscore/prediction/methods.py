@@ -26,7 +26,7 @@ def regressor(method: str, ontology: "Ontology", kind: str, seed: int = 0) -> An
 
     from axiomscore.prediction.auto.regressor import AutoRegressor
     from axiomscore.prediction.baselines import RuleRegressor
-    from axiomscore.prediction.paper import PaperRegressor
+    from axiomscore.prediction.paper.regressor import PaperRegressor
 
     if method == "mean":
         return DummyRegressor()

@@ -1,34 +1,30 @@
 """A trained model: what users load and score with."""
 
-import os
 from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from axiomscore.arguments import checked, wrong
 from axiomscore.arrays import Floats, Ids
-from axiomscore.axioms.batch import Batch, BatchReader, listed
-from axiomscore.axioms.kinds import PAIR_KINDS, Kind, Sort, Source
+from axiomscore.axioms.batch import AxiomsInput, Batch, BatchReader, listed
+from axiomscore.axioms.kinds import Kind, Sort, Source
 from axiomscore.axioms.names import Names
 from axiomscore.axioms.terms import Axiom
 from axiomscore.errors import AxiomScoreError
-from axiomscore.files.outputs import Content, atomic_write
-from axiomscore.ontology.entailment import Entailment, Relation
-from axiomscore.prediction.archive import MAGIC, Archive
-from axiomscore.prediction.part import Part
-from axiomscore.prediction.predictions import Predictions
-from axiomscore.prediction.runtime import Session
-
-if TYPE_CHECKING:
-    from axiomscore.ontology.ontology import Ontology
-    from axiomscore.prediction.expressions.predictor import ExpressionPredictor
+from axiomscore.files.inputs import PathLike
+from axiomscore.files.outputs import ZIP, Content, atomic_write
+from axiomscore.ontology.entailment import statuses
+from axiomscore.ontology.ontology import Ontology
+from axiomscore.prediction.archive import Archive
+from axiomscore.prediction.predictor import PairPredictor, Part, Predictor
+from axiomscore.prediction.scores import Scores
+from axiomscore.rows import Rows
 
 EXPRESSIONS = "expressions"
-_SOURCES = np.array([Source.PREDICTED, Source.SCHEMA], dtype=object)
-_CELLS_A_CHUNK = 200_000
 
 
 class Precedent(NamedTuple):
@@ -39,36 +35,52 @@ class Precedent(NamedTuple):
     similarity: float
 
 
-def load(path: str | os.PathLike[str], *, prefixes: Mapping[str, str] | None = None) -> "Model":
+@checked
+def load(path: PathLike, *, prefixes: Mapping[str, str] | None = None) -> "Model":
     """Open a model file. `prefixes` adds to those that axioms may use."""
     try:
         with Path(path).open("rb") as stream:
-            head = stream.read(len(MAGIC))
-            content = head + stream.read() if head == MAGIC else head
+            head = stream.read(len(ZIP))
+            return Model(head + stream.read() if head == ZIP else head, prefixes, path)
     except OSError as error:
         raise AxiomScoreError(f"cannot read: {error.strerror}", path) from error
-    return Model(Archive(content, path), prefixes)
+
+
+def as_model(model: "Model | PathLike") -> "Model":
+    return model if isinstance(model, Model) else load(model)
 
 
 class Model:
-    """Predicts the scores of axioms about one ontology. Immutable and thread-safe."""
+    """Predicts the scores of axioms about one ontology. Immutable and thread-safe.
 
-    def __init__(self, archive: Archive, prefixes: Mapping[str, str] | None = None) -> None:
-        self._archive = archive
-        self.manifest = archive.manifest
-        self.fingerprint = archive.fingerprint
-        self.signature = archive.signature
+    `content` is the bytes of a model file, which is also how a model goes to another process.
+    """
+
+    def __init__(
+        self, content: bytes, prefixes: Mapping[str, str] | None = None, name: object = None
+    ) -> None:
+        if not isinstance(content, bytes):
+            raise wrong("content", content, "a model file's bytes; `load` takes a path")
+        self._archive = archive = Archive(content, name)
+        self.content, self.manifest = content, archive.manifest
+        self.fingerprint, self.signature = archive.fingerprint, archive.signature
         self.kinds = tuple(kind for kind in Kind if kind in archive.graphs)
-        self.names = Names(self.signature, prefixes)
-        self.reader = BatchReader(self.names)
+        self.reader = BatchReader(Names(self.signature, prefixes))
         # Each is read from the file when first needed.
-        self._session = cache(self._session)  # type: ignore[method-assign]
-        self._entailment = cache(self._entailment)  # type: ignore[method-assign]
-        self.training = cache(self.training)  # type: ignore[method-assign]
+        self._pairs, self._entailment = cache(self._read_pairs), cache(archive.entailment)
+        self.training = cache(self._read_training)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Model, (self.content, self.reader.names.prefixes, self._archive.name)
+
+    def __repr__(self) -> str:
+        size, graphs = len(self.signature.classes) - 1, ", ".join(self._archive.graphs)
+        return f"<Model of {size:,} classes: {graphs}>"
+
+    @checked
+    def save(self, path: PathLike) -> None:
         with atomic_write(path, Content.MODEL) as stream:
-            stream.write(self._archive.content)
+            stream.write(self.content)
 
     def class_ids(self, iris: Iterable[str]) -> NDArray[np.int64]:
         """The ids of classes, given by IRI or by any name that an axiom may use."""
@@ -77,81 +89,68 @@ class Model:
     def property_ids(self, iris: Iterable[str]) -> NDArray[np.int64]:
         return self._ids(iris, Sort.PROPERTY)
 
-    def score(self, axioms: Iterable[str | Axiom]) -> Floats:
+    def score(self, axioms: AxiomsInput) -> Floats:
         """The score of each axiom, in functional or Manchester syntax."""
         texts = listed(axioms)
         if len(texts) == 1 and (pair := self.reader.pair(texts[0])):
             ids = np.array(pair[1:])
-            return self._session(pair[0]).output("score", left=ids[:1], right=ids[1:])
+            return self._pairs(pair[0]).session.output("score", left=ids[:1], right=ids[1:])
         batch = self.reader.read(texts)
-        if batch.others or batch.errors or any(p[0] not in self.kinds for p in batch.pairs):
-            predictions = self.predict_batch(batch)
-            predictions.raise_first_error()
-            return predictions.score
-        scores = np.empty(batch.size, dtype=np.float32)
-        for kind, rows, left, right in batch.pairs:
-            scores[rows] = self._session(kind).output("score", left=left, right=right)
+        if batch.others or batch.errors or any(p.kind not in self.kinds for p in batch.pairs):
+            return self.predict_batch(batch).checked().score
+        scores = np.empty(len(texts), dtype=np.float32)
+        for kind, rows, (left, right), _ in batch.pairs:
+            scores[rows] = self._pairs(kind).session.output("score", left=left, right=right)
         return scores
 
     def score_ids(self, kind: str, left: ArrayLike, right: ArrayLike) -> Floats:
         """The score of each pair of ids. A single id on one side goes with all of the other."""
         left, right = _paired(left, right)
         try:
-            return self._session(kind).output("score", left=left, right=right)
+            return self._pairs(str(kind)).session.output("score", left=left, right=right)
         except AxiomScoreError:
             # The graph checks the ids; only a failure is worth the time to say which.
-            self._check(Kind(kind), left, right)
+            self._checked(kind, left, right)
             raise
 
-    def predict(self, axioms: Iterable[str | Axiom], keep_going: bool = False) -> Predictions:
+    def predict(self, axioms: AxiomsInput, keep_going: bool = False) -> Scores:
         """Scores with their intervals, logical status and source.
 
         With `keep_going`, an axiom that cannot be scored is NaN, and its error is in `errors`.
         """
-        predictions = self.predict_batch(self.reader.read(axioms))
-        if not keep_going:
-            predictions.raise_first_error()
-        return predictions
+        return self.predict_batch(self.reader.read(axioms)).checked(keep_going)
 
-    def predict_batch(self, batch: Batch) -> Predictions:
-        predictions = Predictions.empty(batch.size)
-        predictions.errors.update(batch.errors)
-        for kind, rows, left, right in self.reader.named_pairs(batch):
-            if kind in self.kinds:
-                predictions.fill(rows, self.predict_ids(kind, left, right))
+    def predict_batch(self, batch: Batch) -> Scores:
+        scores = Scores(len(batch.given), batch.given)
+        scores.errors.update(batch.errors)
+        for kind, rows, operands, named in batch.groups():
+            try:
+                predictor = self._pairs(kind) if named else self._expressions
+            except _Untrained as error:
+                scores.refuse(rows, error)
             else:
-                predictions.refuse(rows, self._untrained(kind))
-        if complex_rows := [row for row, axiom in batch.others.items() if not axiom.is_atomic]:
-            self._predict_expressions(batch, np.array(complex_rows), predictions)
-        return predictions
+                scores.fill(rows, predictor.predict(kind, *operands))
+        scores.logic = statuses(batch, self._entailment)
+        return scores
 
-    def predict_ids(self, kind: str, left: ArrayLike, right: ArrayLike) -> Predictions:
-        kind, (left, right) = Kind(kind), _paired(left, right)
-        self._check(kind, left, right)
-        outputs = self._session(kind).run(left=left, right=right)
-        score, (first, second) = outputs["score"], kind.sorts
-        low, high = (outputs.get(end, np.full_like(score, np.nan)) for end in ("low", "high"))
-        all_schema = self._archive.graphs[kind]["source"] == Source.SCHEMA
-        from_schema = outputs.get("from_schema", np.full(len(score), all_schema))
-        if first is second:
-            logic = self._entailment(first).status(kind, left, right)
-        else:
-            logic = np.zeros(len(score), dtype=np.int8)
-        return Predictions(score, low, high, logic, _SOURCES[from_schema.astype(np.intp)])
+    def predict_ids(self, kind: str, left: ArrayLike, right: ArrayLike) -> Scores:
+        kind, left, right = self._checked(kind, left, right)
+        scores = self._pairs(kind).predict(kind, left, right)
+        if kind.compares:
+            scores.logic = self._entailment(kind.sorts[0]).status(kind, left, right)
+        return scores
 
+    @checked
     def top(self, kind: str, cls: str | int, k: int = 10) -> list[tuple[str, float]]:
         """The `k` best right-hand partners of a term, as (IRI, score), best first.
 
-        The term itself, the top term and deprecated terms are left out.
+        The term itself, the top term and obsolete terms are left out.
         """
-        first, second = Kind(kind).sorts
-        if k < 0:
-            raise AxiomScoreError("k cannot be negative")
+        first, second = self._trained(kind).sorts
         left = int(self._ids([cls], first)[0]) if isinstance(cls, str) else cls
         terms = self.signature.of(second)
-        eligible = np.ones(len(terms), dtype=bool)
-        eligible[[0, left * (first is second) % len(terms)]] = False
-        eligible[[terms.ids[iri] for iri in terms.deprecated]] = False
+        eligible = terms.usable.copy()
+        eligible[left * (first is second) % len(terms)] = False
         partners = np.flatnonzero(eligible)
         scores = self.score_ids(kind, left, partners)
         if 0 < k < len(scores):
@@ -162,125 +161,106 @@ class Model:
 
     def encode_ids(self, kind: str, left: ArrayLike, right: ArrayLike) -> Floats:
         """The paper's axiom vectors: each pair's similarity to each training axiom."""
-        from axiomscore.prediction.axiom_space import axiom_similarities
+        from axiomscore.prediction.paper.axiom_space import axiom_similarities
 
-        kind, (left, right) = Kind(kind), _paired(left, right)
-        self._check(kind, left, right)
-        basis, _ = self.training(kind)
+        kind, left, right = self._checked(kind, left, right)
         first, second = (self.ontology.logic_of(sort).hierarchy for sort in kind.sorts)
         combine = self._archive.graphs[kind].get("combine", "average")
-        pairs = np.column_stack([left, right])
+        pairs, basis = np.column_stack([left, right]), self.training(kind)[0]
         return axiom_similarities((first, second), kind.symmetric, pairs, basis, combine)
 
-    def explain(self, axiom: str | Axiom, n: int = 3) -> list[Precedent]:
+    @checked
+    def explain(self, axiom: Any, n: int = 3) -> Rows[Precedent]:
         """The `n` training axioms most like this one; none for a score from the schema.
 
         Those whose two terms are related in the same way come first: the model rests on them.
         """
         from axiomscore.prediction.pairs import relations
 
-        batch = self.reader.read([axiom])
-        prediction = self.predict_batch(batch)
-        prediction.raise_first_error()
-        pairs = next(self.reader.named_pairs(batch), None)
-        if pairs is None or prediction.source[0] != Source.PREDICTED:
-            return []
-        kind, _, left, right = pairs
-        worst = [int(np.argmin(self.score_ids(kind, left, right)))]
-        left, right = left[worst], right[worst]
-        basis, scores = self.training(kind)
-        similarity = self.encode_ids(kind, left, right)[0]
-        relation = relations(self.ontology, kind, np.vstack([basis, [*left, *right]]))
-        unlike = relation[:-1] != relation[-1]
-        lefts, rights = (self.signature.of(sort).iris for sort in kind.sorts)
-        return [
-            Precedent(Axiom(kind, (lefts[a], rights[b])), float(scores[i]), float(similarity[i]))
-            for i in np.lexsort((-similarity, unlike))[:n]
-            for a, b in [basis[i]]
-        ]
+        batch, found = self.reader.read([axiom]), Rows[Precedent]((), Precedent._fields)
+        source = self.predict_batch(batch).checked().source[0]
+        kind, _, (left, right), named = next(batch.groups())
+        if named and source == Source.PREDICTED:
+            worst = [int(np.argmin(self.score_ids(kind, left, right)))]
+            left, right, (basis, scores) = left[worst], right[worst], self.training(kind)
+            similarity = self.encode_ids(kind, left, right)[0]
+            relation = relations(self.ontology, kind, np.vstack([basis, [*left, *right]]))
+            for at in np.lexsort((-similarity, relation[:-1] != relation[-1]))[:n]:
+                like = self.signature.axiom(kind, *basis[at])
+                found.append(Precedent(like, float(scores[at]), float(similarity[at])))
+        return found
 
     def part(self, name: str) -> Part | None:
         """A stored predictor: an axiom type's, or "expressions"."""
         return self._archive.part(name) if name in self._archive.graphs else None
 
+    def learned_from(self, kind: Kind) -> str | None:
+        """Where a type's training scores came from: "given", "computed" or "schema"."""
+        return self._archive.graphs.get(kind, {}).get("source")
+
     @cached_property
-    def ontology(self) -> "Ontology":
+    def ontology(self) -> Ontology:
         """The terms and the axioms between them. A model holds no individuals."""
-        from axiomscore.ontology.ontology import Ontology
+        return self._archive.ontology()
 
-        asserted = {kind: self._pairs(f"asserted/{kind}", kind) for kind in PAIR_KINDS}
-        inverses = self._pairs("asserted/inverses", Kind.SUBPROPERTY)
-        return Ontology(self.signature, asserted, inverses)
+    def outdated_by(self, kb: Ontology) -> str:
+        """A sentence on how an ontology differs from the model's own; empty if it does not."""
+        old, new = self.ontology, kb.classes
+        differ = {
+            "terms or axioms": self.fingerprint != kb.fingerprint
+            or any(
+                not np.array_equal(rows, kb.axioms(kind)) for kind, rows in old.asserted.items()
+            ),
+            "labels": old.label_fingerprint != kb.label_fingerprint,
+            "obsolete classes": old.classes.deprecated != new.deprecated,
+            "synonyms or definitions": self._archive.has_texts
+            and (old.classes.synonyms, old.classes.definitions) != (new.synonyms, new.definitions),
+        }
+        what = ", ".join(what for what, changed in differ.items() if changed)
+        return (
+            what and f"The ontology has changed since the model was trained ({what}); retrain it."
+        )
 
-    def training(self, kind: Kind) -> tuple[Ids, Floats]:
+    def _read_training(self, kind: Kind) -> tuple[Ids, Floats]:
         """The (left, right) ids and the scores of a type's training axioms."""
-        if kind not in self.kinds:
-            raise self._untrained(kind)
-        if self._archive.graphs[kind]["source"] == Source.SCHEMA:
+        if self.learned_from(self._trained(kind)) == Source.SCHEMA:
             raise AxiomScoreError(f"{kind} was learned from the schema, without scored axioms")
-        return self._pairs(f"{kind}/pairs", kind), self._archive.array(f"{kind}/scores")
+        return self._archive.axioms(kind, f"{kind}/pairs"), self._archive.array(f"{kind}/scores")
 
-    def _pairs(self, name: str, kind: Kind) -> Ids:
-        return self._archive.ids(name, [len(self.signature.of(sort)) for sort in kind.sorts])
-
-    def _session(self, name: str) -> Session:
-        if (kind := Kind(name)) not in self.kinds:
-            raise self._untrained(kind)
+    def _read_pairs(self, name: str) -> PairPredictor:
+        kind = self._trained(name)
         with self._archive.reading():
-            facts = self._archive.graphs[kind]
-            # The paper's graphs hold a value for every training axiom in each row.
-            width = facts["axioms"] if facts["method"].startswith("paper") else 100
-            session = Session(self._archive.graph(kind), max(16, _CELLS_A_CHUNK // max(width, 100)))
-            if sorted(session.inputs) != ["left", "right"] or "score" not in session.outputs:
-                raise ValueError(f"the graph of {kind} has other inputs or outputs")
-        return session
-
-    def _entailment(self, sort: Sort) -> Entailment:
-        size, ids = len(self.signature.of(sort)), self._archive.ids
-        with self._archive.reading():
-            node = ids(f"{sort}/node", size).reshape(size)
-            nodes = int(node.max()) + 1
-            above = Relation(ids(f"{sort}/above", nodes**2).ravel(), nodes)
-        kind = Kind.DISJOINT if sort is Sort.CLASS else Kind.DISJOINT_PROPERTIES
-        return Entailment(node, above, self._pairs(f"asserted/{kind}", kind))
+            return PairPredictor(self._archive.graph(kind), self._archive.graphs[kind])
 
     @cached_property
-    def _expressions(self) -> "ExpressionPredictor | None":
+    def _expressions(self) -> Predictor:
         if (part := self.part(EXPRESSIONS)) is None:
-            return None
+            cause = "the model has not learned class expressions"
+            raise _Untrained(f"{cause}; train it on individuals, without --scores")
         from axiomscore.prediction.expressions.predictor import ExpressionPredictor
 
         with self._archive.reading():
             return ExpressionPredictor(part, self.signature)
 
-    def _predict_expressions(self, batch: Batch, rows: Ids, into: Predictions) -> None:
-        if self._expressions is None:
-            cause = (
-                "the model has not learned class expressions; "
-                "train it on individuals, without --scores"
-            )
-            into.refuse(rows, AxiomScoreError(cause))
-            return
-        scores, errors = self._expressions.predict([batch.others[row] for row in rows])
-        into.replace(rows, scores, Source.PREDICTED)
-        into.source[rows[np.isnan(scores)]] = Source.NO_EVIDENCE
-        for place, error in errors.items():
-            into.refuse(rows[[place]], error)
-
     def _ids(self, names: Iterable[str], sort: Sort) -> NDArray[np.int64]:
-        ids, resolve = self.signature.of(sort).ids, self.names.resolve
+        ids, resolve = self.signature.of(sort).ids, self.reader.names.resolve
         found = [ids[n if n in ids else resolve(n, sort)] for n in map(str, listed(names))]
         return np.array(found, dtype=np.int64)
 
-    def _check(self, kind: Kind, left: Ids, right: Ids) -> None:
-        for sort, ids in zip(kind.sorts, (left, right), strict=True):
-            size = len(self.signature.of(sort))
-            if len(outside := ids[(ids < 0) | (ids >= size)]):
-                raise AxiomScoreError(f"the {sort} id {outside[0]} is out of range 0..{size - 1}")
+    def _trained(self, name: str) -> Kind:
+        if (kind := Kind(name)) not in self.kinds:
+            trained = ", ".join(self.kinds) or "class expressions"
+            raise _Untrained(f"the model was not trained for {kind}, only for {trained}")
+        return kind
 
-    def _untrained(self, kind: Kind) -> AxiomScoreError:
-        trained = ", ".join(self.kinds) or "class expressions"
-        return AxiomScoreError(f"the model was not trained for {kind}, only for {trained}")
+    def _checked(self, name: str, left: ArrayLike, right: ArrayLike) -> tuple[Kind, Ids, Ids]:
+        kind, sides = self._trained(name), _paired(left, right)
+        self.signature.check(kind, *sides)
+        return kind, *sides
+
+
+class _Untrained(AxiomScoreError):
+    pass
 
 
 def _paired(left: ArrayLike, right: ArrayLike) -> tuple[Ids, Ids]:

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from axiomscore.arrays import Floats, Ids
-from axiomscore.axioms.kinds import Kind
+from axiomscore.axioms.kinds import PAIR_KINDS, Kind
 from axiomscore.errors import AxiomScoreError
+from axiomscore.ontology.decided import Decided
 from axiomscore.ontology.logic import Logic
 from axiomscore.ontology.ontology import Ontology
 
@@ -20,22 +21,35 @@ class Labels(NamedTuple):
     pairs: Ids
     scores: Floats
 
+    def __repr__(self) -> str:
+        return f"<Labels: {len(self.scores):,} pairs with their scores>"
+
+    @staticmethod
+    def decided(decided: Decided, kind: Kind) -> "Labels":
+        """The highest score for what was accepted, and the lowest for what was rejected."""
+        rejected, accepted = decided.rejected(kind), decided.accepted(kind)
+        scores = np.repeat(kind.score_range, [len(rejected), len(accepted)])
+        return Labels(np.vstack([rejected, accepted]), scores)
+
+    def joined(self, other: "Labels") -> "Labels":
+        """Both, with this one's score for a pair that they share."""
+        pairs, scores = np.vstack([self.pairs, other.pairs]), np.append(self.scores, other.scores)
+        kept = np.sort(np.unique(pairs, axis=0, return_index=True)[1])
+        return Labels(pairs[kept], scores[kept])
+
 
 def sides_of(ontology: Ontology, kind: Kind) -> Sides:
+    if kind not in PAIR_KINDS:
+        raise AxiomScoreError(f"{kind} is only counted, not predicted")
     left, right = kind.sorts
     return ontology.logic_of(left), ontology.logic_of(right)
 
 
-def checked_pairs(pairs: Any, sides: Sides) -> Ids:
-    """The pairs as an int64 array, or an error if they are not ids of these sides."""
+def checked_pairs(pairs: Any, ontology: Ontology, kind: Kind) -> Ids:
     array = np.asarray(pairs)
     if array.ndim != 2 or array.shape[1] != 2 or array.dtype.kind not in "iu":
         raise AxiomScoreError("expected an (n, 2) array of integer ids")
-    sizes = [side.hierarchy.size for side in sides]
-    outside = (array < 0) | (array >= sizes)
-    if outside.any():
-        row, side = np.argwhere(outside)[0]
-        raise AxiomScoreError(f"id {array[row, side]} is out of range 0..{sizes[side] - 1}")
+    ontology.signature.check(kind, *array.T)
     return array.astype(np.int64, copy=False)
 
 

@@ -17,7 +17,13 @@ import onnxruntime
 
 onnxruntime.disable_telemetry_events()
 
+BATCH = 2000
 _FATAL_ONLY = 4
+
+
+def batch_for(width: int) -> int:
+    """How many rows run fastest in a graph that holds so many values for each."""
+    return min(BATCH, max(16, 200_000 // width))
 
 
 def threads() -> int:
@@ -38,7 +44,7 @@ class Session:
     A batch runs in chunks, so that the graph's intermediate tensors stay in the cache.
     """
 
-    def __init__(self, graph: bytes, chunk: int = 2048) -> None:
+    def __init__(self, graph: bytes, chunk: int = BATCH) -> None:
         # A tensor stored in another file cannot be declared without this key.
         if b"location" in graph:
             raise AxiomScoreError("an ONNX graph refers to external data, which is not allowed")
@@ -54,7 +60,7 @@ class Session:
             raise AxiomScoreError(f"an ONNX graph cannot be loaded: {error}") from error
         self.inputs = [value.name for value in self._session.get_inputs()]
         self.outputs = [value.name for value in self._session.get_outputs()]
-        self._chunk = chunk
+        self._chunk = max(1, chunk)
 
     def run(self, **inputs: NDArray[Any]) -> dict[str, NDArray[Any]]:
         return dict(zip(self.outputs, self._in_chunks(self.outputs, inputs), strict=True))

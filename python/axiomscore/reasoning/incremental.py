@@ -1,6 +1,7 @@
 """A hierarchy that grows one axiom at a time, and refuses those that would break it."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from copy import copy
 
 from scipy.sparse import vstack
@@ -49,12 +50,26 @@ class IncrementalHierarchy:
         self._holders = _Rows(vstack([instances, options]).T.tocsr())
         self._certain = instances.shape[0]
         self._conflicts = _Rows(conflicts)
+        self._barred: dict[int, set[int]] = {}
 
     def fork(self) -> "IncrementalHierarchy":
         forked = copy(self)
         forked._above, forked._parents = self._above.fork(), self._parents.fork()
         forked._apart, forked._holders = self._apart.fork(), self._holders.fork()
         return forked
+
+    def forbid(self, edges: Sequence[Sequence[int]], apart: Sequence[Sequence[int]]) -> None:
+        """From now on, refuse what would entail one of these edges or disjoint pairs."""
+        self._barred, together = defaultdict(set), defaultdict(set)
+        for child, parent in edges:
+            self._barred[self._node[parent]].add(self._node[child])
+        # Each pair gets an imagined common instance, numbered below zero.
+        for number, (left, right) in enumerate(apart, 1):
+            if not self.disjoint(left, right):
+                for node in self._above[self._node[left]] | self._above[self._node[right]]:
+                    together[node].add(-number)
+        for node, instances in together.items():
+            self._holders[node] |= instances
 
     def below(self, child: int, parent: int) -> bool:
         return self._node[parent] in self._above[self._node[child]]
@@ -75,6 +90,8 @@ class IncrementalHierarchy:
         gained, holders = self._above[high] - self._above[low], self._holders[low]
         certain = {instance for instance in holders if instance < self._certain} | likely
         for node in gained:
+            if not holders.intersection(self._barred.get(node, ())) <= self._holders[node]:
+                return False
             if opposed := self._apart[node] | self._conflicts[node]:
                 gainers = certain - self._holders[node]
                 for other in opposed:
@@ -85,7 +102,7 @@ class IncrementalHierarchy:
         for node in gained:
             self._holders[node] |= holders
         for instance in holders:
-            if instance < self._nodes:
+            if 0 <= instance < self._nodes:
                 self._above[instance] |= gained
         self._parents[low] |= {high}
         return True

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from pyoxigraph import RdfFormat, serialize
 
-from axiomscore.arrays import Ids, Mask
+from axiomscore.arrays import Ids, Mask, no_pairs
 from axiomscore.axioms.namespaces import OWL
 from axiomscore.axioms.terms import Axiom
 from axiomscore.axioms.vocabulary import Vocabulary
@@ -25,9 +25,9 @@ _BUILT_JAR = Path(__file__).parents[3] / "java-bridge/reasoner/target/axiomscore
 
 
 class Classification(NamedTuple):
-    consistent: bool
-    unsatisfiable: frozenset[int]
-    parents: Ids
+    consistent: bool = True
+    unsatisfiable: frozenset[int] = frozenset()
+    parents: Ids = no_pairs()
     """(child, parent) rows of class ids; equivalent classes are each other's parents."""
 
 
@@ -53,8 +53,8 @@ class Reasoner:
         self._wait(self._session.load(serialize(triples, format=RdfFormat.N_TRIPLES)))
 
     def classify(self, added: Iterable[Axiom] = ()) -> Classification:
-        """What follows from the ontology together with axioms between two named terms."""
-        lines = "\n".join(" ".join(map(str, (axiom.kind, *axiom.operands))) for axiom in added)
+        """What follows from the ontology together with more axioms."""
+        lines = "\n".join(map(str, added))
         found, ids = self._wait(self._session.classify(lines)), self._classes.ids
         edges = (line.split(" ") for line in str(found.parents).splitlines())
         known = [
@@ -66,7 +66,7 @@ class Reasoner:
             np.array(known, dtype=np.int64).reshape(-1, 2),
         )
 
-    def disjoint(self, pairs: Sequence[tuple[int, int]]) -> Mask:
+    def disjoint(self, pairs: Sequence[Sequence[int]]) -> Mask:
         """Whether the ontology entails that the two classes of each pair are disjoint."""
         iris = self._classes.iris
         lines = [f"{iris[left]} {iris[right]}" for left, right in pairs]

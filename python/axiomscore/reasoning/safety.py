@@ -1,128 +1,164 @@
 """Which axioms are new, and which can be added together without breaking the ontology."""
 
+from collections.abc import Sequence
 from copy import copy
 
 from scipy.sparse import csr_array, vstack
 
-from axiomscore.axioms.kinds import Kind, Sort
+from axiomscore.axioms.kinds import Kind, Meaning, Sort
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.reasoning.conflicts import find_conflicts
 from axiomscore.reasoning.definitions import Definitions
 from axiomscore.reasoning.incremental import IncrementalHierarchy
 from axiomscore.reasoning.instances import Individuals, instances
-from axiomscore.reasoning.theory import Theory, by_role
+from axiomscore.reasoning.theory import Restriction, Theory, by_role
 
-_Edge = tuple[int, int]
+Ground = tuple[Kind, tuple[int, ...]]
+"""An axiom between named terms: its type, and their ids."""
 
 
 class Safety:
-    """Axioms of any type, as term ids. Add only to a `fork`.
-
-    Unless a reasoner will check the result, what only a reasoner could clear is refused.
-    """
+    """Add only to a `fork`. Unless a reasoner will check, what only it could clear is refused."""
 
     def __init__(
         self, theory: Theory, evidence: Evidence, individuals: Individuals, reasoned: bool
     ) -> None:
         self._theory, self._evidence, self._reasoned = theory, evidence, reasoned
-        nodes = theory.hierarchy.nodes
+        kb, nodes = theory.kb, theory.hierarchy.nodes
         conflicts = (
             csr_array((nodes, nodes), dtype=bool) if reasoned else find_conflicts(theory, evidence)
         )
         certain, options = instances(theory, individuals)
         self._classes = IncrementalHierarchy(theory.logic, certain, options, conflicts)
         self._fitting = Definitions(theory, certain).fitting
-        self._restricted = {
-            each.role for each in theory.universals + theory.maxima + theory.complements
-        }
-
-        logic = theory.kb.property_logic
+        logic = kb.property_logic
         pairs, nodes = logic.hierarchy.node_ancestors, logic.hierarchy.nodes
         if evidence.local:
             pairs = vstack([pairs, evidence.population.pairs.closed @ logic.hierarchy.members.T])
-        self._properties = IncrementalHierarchy(
-            logic, pairs, pairs[:0], csr_array((nodes, nodes), dtype=bool)
-        )
+        none = csr_array((nodes, nodes), dtype=bool)
+        self._properties = IncrementalHierarchy(logic, pairs, pairs[:0], none)
+        self._constraints = {
+            (k, p) for k in Kind if k.is_constraint for [p] in kb.axioms(k).tolist()
+        }
+        self._rejected: list[Ground] = []
+        self._restricted = {x.role for x in theory.universals + theory.maxima + theory.complements}
+        self._composite = self._above(*kb.composite)
+        self._untested = {
+            r for role in by_role(theory.existentials) for r in theory.roles_above(role)
+        }
+        """The roles that relate more pairs than the data shows."""
 
     def fork(self) -> "Safety":
         forked = copy(self)
         forked._classes, forked._properties = self._classes.fork(), self._properties.fork()
         return forked
 
-    def entails(self, kind: Kind, left: int, right: int) -> bool:
-        hierarchy, (left, right) = self._hierarchy(kind), self._edge(kind, left, right)
+    def reject(self, axioms: Sequence[Ground]) -> None:
+        """From now on, whatever would entail one of these is unsafe."""
+        inclusions, apart = (
+            [(self._hierarchy(k), self._edge(k, *ids)) for k, ids in axioms if k.meaning is meaning]
+            for meaning in (Meaning.INCLUSION, Meaning.DISJOINTNESS)
+        )
+        for one in (self._classes, self._properties):
+            one.forbid(*([edge for of, edge in some if of is one] for some in (inclusions, apart)))
+        self._rejected = [
+            (kind, ids)
+            for kind, ids in axioms
+            if (kind.is_equivalence or kind.is_constraint) and not self.entails(kind, *ids)
+        ]
+
+    def entails(self, kind: Kind, *ids: int) -> bool:
+        hierarchy = self._hierarchy(kind)
+        if kind.is_constraint:
+            return any(k is kind and hierarchy.below(ids[0], p) for k, p in self._constraints)
+        left, right = self._edge(kind, *ids)
         if kind.is_disjointness:
             return hierarchy.disjoint(left, right)
-        return hierarchy.below(left, right) and (
-            not kind.is_equivalence or hierarchy.below(right, left)
-        )
+        return hierarchy.below(left, right) and (not kind.symmetric or hierarchy.below(right, left))
 
-    def redundant(self, kind: Kind, left: int, right: int) -> bool:
+    def redundant(self, kind: Kind, *ids: int) -> bool:
         """Whether an axiom that was added also follows from the others."""
-        hierarchy, edge = self._hierarchy(kind), self._edge(kind, left, right)
+        hierarchy = self._hierarchy(kind)
+        if kind.is_constraint:
+            above = [p for k, p in self._constraints if k is kind and hierarchy.below(ids[0], p)]
+            return not all(hierarchy.below(p, ids[0]) for p in above)
         if kind.is_disjointness:
-            return hierarchy.has_wider_disjointness(*edge)
-        return not kind.is_equivalence and hierarchy.has_other_path(*edge)
+            return hierarchy.has_wider_disjointness(*ids)
+        return not kind.is_equivalence and hierarchy.has_other_path(*self._edge(kind, *ids))
 
-    def within_reach(self, kind: Kind, left: int, right: int) -> bool:
+    def within_reach(self, kind: Kind, *ids: int) -> bool:
         """False for an axiom whose safety cannot be judged."""
         theory = self._theory
-        if self._reasoned or kind in (Kind.SUBCLASS, Kind.DOMAIN, Kind.RANGE):
+        if kind.is_constraint:
+            # OWL 2 DL allows none on a composite property. A limit on everyone may imply it.
+            role = theory.role(ids[0])
+            limited = any(Restriction(0, r, 0) in theory.maxima for r in theory.roles_above(role))
+            tested = self._evidence.local and (self._reasoned or role not in self._untested)
+            return tested and role not in self._composite and not limited
+        if self._reasoned or (Sort.CLASS in kind.sorts and not kind.symmetric):
             return True
-        if kind.sorts[0] is Sort.CLASS:
-            return not (theory.inferable[left] or theory.inferable[right])
-        gaining = [(left, right), (right, left)][: 1 + kind.symmetric]
-        return kind.is_disjointness or not any(self._is_exposed(*edge) for edge in gaining)
-
-    def _is_exposed(self, low: int, high: int) -> bool:
-        """Whether a new parent's restrictions would reach uses of a property that are untested."""
-        if not self._evidence.local:
-            return True
-        theory, shared = self._theory, self._evidence.population.pairs.overlaps
-        roles = {theory.role(low), theory.role(low, inverse=True)}
-        needed = any(
-            roles.intersection(theory.roles_above(role)) for role in by_role(theory.existentials)
+        if Sort.CLASS in kind.sorts:
+            return not theory.inferable[list(ids)].any()
+        gaining = [ids, ids[::-1]][: 1 + kind.symmetric]
+        return kind.is_disjointness or not any(
+            self._exposed(*e) & self._restricted for e in gaining
         )
-        gained = {
-            above
-            for inverse in (False, True)
-            for above in theory.roles_above(theory.role(high, inverse))
-            if above not in theory.roles_above(theory.role(low, inverse))
-        }
-        return bool(gained & self._restricted) and (needed or shared[low, high] < shared[low, low])
 
-    def add(self, kind: Kind, left: int, right: int, *, accepted: bool = False) -> bool:
+    def add(self, kind: Kind, *ids: int, accepted: bool = False) -> bool:
         """Add the axiom if that is safe, and say whether it was."""
-        if not (accepted or self.within_reach(kind, left, right)):
+        if not (accepted or self.within_reach(kind, *ids)):
             return False
-        hierarchy, edge = self._hierarchy(kind), self._edge(kind, left, right)
+        hierarchy = self._hierarchy(kind)
         if kind.is_disjointness:
-            return hierarchy.add_disjoint(*edge)
+            return hierarchy.add_disjoint(*ids)
         if kind in (Kind.DOMAIN, Kind.RANGE):
-            return hierarchy.add_parent(*edge, role=True)
-        if not kind.is_equivalence and hierarchy.below(right, left):
+            return hierarchy.add_parent(*self._edge(kind, *ids), role=True)
+        if kind.meaning is Meaning.INCLUSION and hierarchy.below(ids[1], ids[0]):
             return False
         if kind is Kind.SUBCLASS:
-            return hierarchy.add_parent(*edge, likely=self._fitting(left))
+            return hierarchy.add_parent(ids[0], ids[1], likely=self._fitting(ids[0]))
         trial = self.fork()
-        if not all(trial._add_edge(kind, *way) for way in [edge, edge[::-1]][: 1 + kind.symmetric]):
-            return False
-        self._classes, self._properties = trial._classes, trial._properties
-        return True
+        if kind.is_constraint:
+            trial._constraints = self._constraints | {(kind, ids[0])}
+            trial._restricted = self._restricted | {self._theory.role(ids[0])}
+            safe = accepted or not len(self._evidence.population.violators(kind, ids[0])[1])
+        else:
+            safe = all(
+                trial._add_edge(kind, *way) for way in [ids, ids[::-1]][: 1 + kind.symmetric]
+            )
+        if safe := safe and not any(trial.entails(k, *terms) for k, terms in self._rejected):
+            vars(self).update(vars(trial))
+        return safe
 
     def _add_edge(self, kind: Kind, low: int, high: int) -> bool:
         if not self._hierarchy(kind).add_parent(low, high):
             return False
+        if kind is Kind.EQUIVALENT:
+            return True
+        self._untested = self._untested | self._exposed(low, high)
         role = self._theory.role
-        return kind is Kind.EQUIVALENT or all(
+        return all(
             self._classes.add_parent(role(low, inverse), role(high, inverse), role=True)
             for inverse in (False, True)
         )
 
-    def _hierarchy(self, kind: Kind) -> IncrementalHierarchy:
-        return self._classes if kind.sorts[1] is Sort.CLASS else self._properties
+    def _exposed(self, low: int, high: int) -> set[int]:
+        """The roles that a new parent property would give uses that have not been tested."""
+        own = {self._theory.role(low, inverse) for inverse in (False, True)}
+        if self._evidence.local and own.isdisjoint(self._untested | self._composite):
+            shared = self._evidence.population.pairs.overlaps
+            if shared[low, high] == shared[low, low]:
+                return set()
+        return self._above(high) - self._above(low)
 
-    def _edge(self, kind: Kind, left: int, right: int) -> _Edge:
-        if kind in (Kind.DOMAIN, Kind.RANGE):
-            return self._theory.role(left, inverse=kind is Kind.RANGE), right
-        return left, right
+    def _above(self, *properties: int) -> set[int]:
+        """The roles that the properties, or their inverses, imply."""
+        theory = self._theory
+        roles = (theory.role(p, inverse) for p in properties for inverse in (False, True))
+        return {above for role in roles for above in theory.roles_above(role)}
+
+    def _hierarchy(self, kind: Kind) -> IncrementalHierarchy:
+        return self._classes if Sort.CLASS in kind.sorts else self._properties
+
+    def _edge(self, kind: Kind, *ids: int) -> tuple[int, ...]:
+        return ids if kind.compares else (self._theory.role(ids[0], kind is Kind.RANGE), ids[1])

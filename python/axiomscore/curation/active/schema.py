@@ -6,7 +6,8 @@ import numpy as np
 
 from axiomscore.arrays import Floats, Ids, Mask
 from axiomscore.axioms.kinds import Kind, Source
-from axiomscore.curation.active.session import Doubt
+from axiomscore.curation.active.session import question
+from axiomscore.curation.finding import Finding
 from axiomscore.prediction.schema.clues import Shortlists
 from axiomscore.prediction.schema.network import Examples
 from axiomscore.prediction.schema.parents import ParentRanker, batches, learn_parents, picks
@@ -51,7 +52,7 @@ class ParentLearner:
     def patience(self, answers: int) -> int:
         return 1
 
-    def doubts(self, rows: Ids, labels: Floats) -> Iterator[Doubt]:
+    def questions(self, rows: Ids, labels: Floats) -> Iterator[tuple[int, Finding]]:
         network, lists = self._network, self._lists
         if len(rows):
             # Earlier examples are mixed in, or a few answers would undo all that was learned.
@@ -62,7 +63,8 @@ class ParentLearner:
         chances = network.chances(lists.features, lists.open)[tuple(self._places.T)]
         for row in _nearest_half(chances):
             reason = parent_reason(self._schema, *self._schema.node[self.pairs[row]].tolist())
-            yield Doubt(row, float(chances[row]), Source.SCHEMA, reason)
+            axiom = self._schema.kb.signature.axiom(self.kind, *self.pairs[row])
+            yield row, question(axiom, reason, self.kind.score_of(chances[row]), Source.SCHEMA)
 
     def _examples(self, rows: Ids, yes: Mask) -> Examples:
         accepted, rejected = np.zeros((2, *self._lists.open.shape), dtype=bool)
@@ -93,7 +95,7 @@ class SiblingLearner:
         # Retraining takes about a second for each 300,000 pairs.
         return 1 + len(self._siblings.left) // 100_000
 
-    def doubts(self, rows: Ids, labels: Floats) -> Iterator[Doubt]:
+    def questions(self, rows: Ids, labels: Floats) -> Iterator[tuple[int, Finding]]:
         yes, no = np.zeros((2, len(self._siblings.left)), dtype=bool)
         yes[self._places[rows]] = labels > self.kind.acceptance
         no[self._places[rows]] = labels <= self.kind.acceptance
@@ -105,7 +107,8 @@ class SiblingLearner:
         for row, reason in zip(
             order, sibling_reasons(self._siblings, self._places[order]), strict=True
         ):
-            yield Doubt(row, float(chances[row]), Source.SCHEMA, reason)
+            axiom = self._siblings.schema.kb.signature.axiom(self.kind, *self.pairs[row])
+            yield row, question(axiom, reason, chances[row], Source.SCHEMA)
 
 
 def _nearest_half(chances: Floats) -> list[int]:

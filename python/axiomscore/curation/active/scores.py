@@ -1,15 +1,16 @@
 """The default pair model as an active learner."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from axiomscore.arrays import Floats, Ids, Mask
 from axiomscore.axioms.kinds import Kind, Source
-from axiomscore.curation.active.session import Doubt
+from axiomscore.curation.active.session import question
+from axiomscore.curation.finding import Finding
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.ontology.ontology import Ontology
-from axiomscore.prediction.curated import joined
 from axiomscore.prediction.methods import regressor
 from axiomscore.prediction.pairs import Labels, folds, pair_groups
 
@@ -29,13 +30,15 @@ class ScoreLearner:
     def patience(self, answers: int) -> int:
         return max(_FIRST - len(self._known.scores) - answers, answers // 4, 1)
 
-    def doubts(self, rows: Ids, labels: Floats) -> Iterator[Doubt]:
+    def questions(self, rows: Ids, labels: Floats) -> Iterator[tuple[int, Finding]]:
         random = np.random.default_rng([self._seed, len(rows)])
         order = random.permutation(np.setdiff1d(np.arange(len(self.pairs)), rows))
-        known = joined(self._known, Labels(self.pairs[rows], labels))
+        known = self._known.joined(Labels(self.pairs[rows], labels))
+        axiom = partial(self._kb.signature.axiom, self.kind)
         if len(known.scores) < _FIRST:
             for row in order.tolist():
-                yield Doubt(row, np.nan, Source.NO_EVIDENCE, "too few answers to predict from yet")
+                reason = "too few answers to predict from yet"
+                yield row, question(axiom(*self.pairs[row]), reason, np.nan, Source.NO_EVIDENCE)
             return
         model = regressor("auto", self._kb, self.kind, self._seed).fit(*known)
         least, greatest = self.kind.score_range
@@ -47,7 +50,8 @@ class ScoreLearner:
             # Drawn in proportion: always taking the most doubtful would bias the model.
             for at in np.argsort(random.exponential(size=len(part)) / doubt).tolist():
                 reason = f"the model expects from {low[at]:.2f} to {high[at]:.2f}"
-                yield Doubt(int(part[at]), float(score[at]), Source.PREDICTED, reason)
+                row = int(part[at])
+                yield row, question(axiom(*self.pairs[row]), reason, score[at], Source.PREDICTED)
 
 
 class DataLearner:
@@ -67,15 +71,15 @@ class DataLearner:
     def patience(self, answers: int) -> int:
         return 3
 
-    def doubts(self, rows: Ids, labels: Floats) -> Iterator[Doubt]:
+    def questions(self, rows: Ids, labels: Floats) -> Iterator[tuple[int, Finding]]:
         kind, exact = self.kind, self._exact
-        answers = joined(self._known, Labels(self.pairs[rows], labels))
+        answers = self._known.joined(Labels(self.pairs[rows], labels))
         score, low, high = predicted = np.zeros((3, len(exact)))
         for side, taught in enumerate(self._taught):
             if (here := self._half == side).any():
                 sample = Labels(*(array[taught] for array in self._sample))
                 model = regressor("auto", self._evidence.kb, kind, self._seed)
-                model.fit(*joined(answers, sample))
+                model.fit(*answers.joined(sample))
                 predicted[:, here] = model.predict_interval(self.pairs[here])
         # An axiom that both turn down, or that both take, is not worth a person's time.
         accepted = exact > _CONVINCING
@@ -88,4 +92,5 @@ class DataLearner:
                 f"and {counts.counterexamples[0]:,} contradict it; the model expects "
                 f"{score[row]:.2f} ({low[row]:.2f} to {high[row]:.2f})"
             )
-            yield Doubt(row, float(exact[row]), Source.EXACT, reason)
+            axiom = self._evidence.signature.axiom(kind, *self.pairs[row])
+            yield row, question(axiom, reason, exact[row], Source.EXACT)

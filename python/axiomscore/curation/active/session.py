@@ -1,43 +1,26 @@
-"""Active learning: ask what the models are least sure of, and retrain on each answer."""
+"""A run of questions: ask what the models are least sure of, and retrain on each answer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from axiomscore.arrays import Floats, Ids
+from axiomscore.axioms.decisions import Decision, Verdict
 from axiomscore.axioms.kinds import Kind, Source
 from axiomscore.axioms.terms import Axiom
-from axiomscore.ontology.ontology import Ontology
-from axiomscore.reasoning.safety import Safety
-
-
-class Doubt(NamedTuple):
-    row: int
-    """Of the learner's pairs."""
-    score: float
-    source: Source
-    reason: str
+from axiomscore.curation.finding import Finding, proposal
+from axiomscore.curation.selection import Selection
 
 
 class Learner(Protocol):
     kind: Kind
-    pairs: Ids
-    """What it can ask about, as (left, right) term ids."""
 
-    def doubts(self, rows: Ids, labels: Floats) -> Iterator[Doubt]:
-        """Retrain on these answers, and give the pairs worth asking about, best first."""
+    def questions(self, rows: Ids, labels: Floats) -> Iterator[tuple[int, Finding]]:
+        """Retrain on these answers, and give what is worth asking, best first, by its row."""
 
     def patience(self, answers: int) -> int:
         """How many more answers to collect before retraining."""
-
-
-class Question(NamedTuple):
-    axiom: Axiom
-    score: float
-    """What the model made of the axiom when it asked; NaN if it had nothing to go on."""
-    source: Source
-    reason: str
 
 
 class Answer(NamedTuple):
@@ -48,87 +31,74 @@ class Answer(NamedTuple):
 
 class _Turn(NamedTuple):
     learner: int
-    doubt: Doubt
+    row: int
+    question: Finding
     value: bool | float | None = None
 
 
 class Session:
-    """The learners take turns to ask.
-
-    With `safety`, nothing is asked that the ontology and the answers so far entail or rule out.
-    """
+    """The learners take turns. `selection` says what may be asked, given the verdicts so far."""
 
     def __init__(
-        self, kb: Ontology, learners: Sequence[Learner], safety: Safety | None = None
+        self,
+        learners: Sequence[Learner],
+        selection: Callable[[list[Decision]], Selection] | None = None,
     ) -> None:
-        self._kb, self._learners, self._before = kb, learners, safety
-        self._safety = safety.fork() if safety else None
+        self._learners, self._selection = learners, selection
         self._turns: list[_Turn] = []
         self._current: _Turn | None = None
-        self._asked: set[Axiom] = set()
-        self._queues: dict[int, tuple[Iterator[Doubt], int]] = {}
-        """Per learner: its doubts, and the number of its answers at which they go stale."""
+        self._queues: dict[int, tuple[Iterator[tuple[int, Finding]], int]] = {}
+        """Per learner: its questions, and the number of its answers at which they go stale."""
 
     @property
     def answers(self) -> list[Answer]:
-        return [Answer(self._axiom(turn), turn.value) for turn in self._turns]
+        return [Answer(turn.question.axiom, turn.value) for turn in self._turns]
 
-    def question(self) -> Question | None:
+    def question(self) -> Finding | None:
         """The same until it is answered. None when there is nothing left to ask."""
-        count = len(self._learners)
-        start = self._turns[-1].learner + 1 if self._turns else 0
+        count, start = len(self._learners), self._turns[-1].learner + 1 if self._turns else 0
         for learner in range(start, start + count):
             self._current = self._current or self._next(learner % count)
-        if self._current is None:
-            return None
-        return Question(self._axiom(self._current), *self._current.doubt[1:])
+        return self._current.question if self._current else None
 
     def answer(self, value: bool | float | None) -> None:
         assert self._current is not None, "no question is open"
         self._turns.append(self._current._replace(value=value))
-        self._asked.add(self._axiom(self._current))
         self._current = None
-        self._apply(self._turns[-1])
 
     def undo(self) -> None:
         """Take back the last answer, and ask its question again."""
         self._current = self._turns.pop()
-        self._asked.remove(self._axiom(self._current))
         self._queues.clear()
-        self._safety = self._before.fork() if self._before else None
-        for turn in self._turns:
-            self._apply(turn)
 
     def _next(self, index: int) -> _Turn | None:
-        learner = self._learners[index]
+        learner, answers = self._learners[index], dict(self.answers)
+        kind = learner.kind
         answered = [t for t in self._turns if t.learner == index and t.value is not None]
         if index not in self._queues or len(answered) >= self._queues[index][1]:
-            low, high = learner.kind.score_range
-            rows = np.array([turn.doubt.row for turn in answered], dtype=np.int64)
-            labels = [
-                high if t.value is True else low if t.value is False else t.value for t in answered
-            ]
-            doubts = learner.doubts(rows, np.array(labels, dtype=float))
-            self._queues[index] = doubts, len(rows) + learner.patience(len(rows))
-        turns = (_Turn(index, doubt) for doubt in self._queues[index][0])
-        return next(filter(self._is_open, turns), None)
+            rows = np.array([turn.row for turn in answered], dtype=np.int64)
+            labels = np.array(
+                [
+                    kind.score_of(t.value) if isinstance(t.value, bool) else t.value
+                    for t in answered
+                ],
+                dtype=float,
+            )
+            stale = len(rows) + learner.patience(len(rows))
+            self._queues[index] = learner.questions(rows, labels), stale
+        verdicts = [
+            Decision(axiom, Verdict.ACCEPT if value else Verdict.REJECT)
+            for axiom, value in answers.items()
+            if isinstance(value, bool)
+        ]
+        selection = self._selection(verdicts) if self._selection else None
+        for row, question in self._queues[index][0]:
+            if question.axiom not in answers and (selection is None or selection.admits(question)):
+                return _Turn(index, row, question)
+        return None
 
-    def _is_open(self, turn: _Turn) -> bool:
-        if self._axiom(turn) in self._asked:
-            return False
-        ids, safety = self._ids(turn), self._safety
-        return safety is None or (not safety.entails(*ids) and safety.fork().add(*ids))
 
-    def _apply(self, turn: _Turn) -> None:
-        if self._safety and turn.value is True:
-            self._safety.add(*self._ids(turn))
-
-    def _ids(self, turn: _Turn) -> tuple[Kind, int, int]:
-        learner = self._learners[turn.learner]
-        left, right = learner.pairs[turn.doubt.row].tolist()
-        return learner.kind, left, right
-
-    def _axiom(self, turn: _Turn) -> Axiom:
-        kind, *ids = self._ids(turn)
-        ends = sorted(ids) if kind.symmetric else ids
-        return Axiom(kind, tuple(self._kb.classes.iris[term] for term in ends))
+def question(axiom: Axiom, reason: str, score: float, source: Source) -> Finding:
+    """NaN is the score of a model that has nothing to go on."""
+    found = proposal(axiom, reason, 0, True, source)
+    return found if np.isnan(score) else found._replace(score=float(score))

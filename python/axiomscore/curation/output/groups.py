@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.terms import Axiom, Term
 from axiomscore.axioms.vocabulary import Vocabulary
-from axiomscore.curation.finding import Finding, Standing
+from axiomscore.curation.finding import Finding
 
 
 def as_groups(findings: Sequence[Finding], classes: Vocabulary) -> list[Finding]:
@@ -41,10 +41,6 @@ def _family(finding: Finding) -> tuple[object, ...]:
 
 def _merged(pairs: list[Finding], members: list[Term], classes: Vocabulary) -> Finding:
     weakest = min(pairs, key=lambda pair: (pair.score or 0, pair.support or 0))
-    reason = weakest.reason.removeprefix("Question: ")
-    parent = classes.label(str(weakest.group))
-    reason = f"{len(members)} children of {parent}; the weakest pair: {reason}"
-    return weakest._replace(
-        axiom=Axiom(Kind.DISJOINT, tuple(sorted(members, key=str))),
-        reason=f"Question: {reason}" if weakest.standing is Standing.QUESTION else reason,
-    )
+    among = f"{len(members)} children of {classes.label(str(weakest.group))}"
+    axiom = Axiom(Kind.DISJOINT, tuple(members)).ordered()
+    return weakest._replace(axiom=axiom, reason=f"{weakest.reason} (the weakest pair of {among})")

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from jinja2 import Environment, StrictUndefined
 
-from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Source
+from axiomscore.axioms.kinds import CLASS_KINDS, Source
 from axiomscore.axioms.terms import NOTHING
 from axiomscore.curation.finding import Finding, Findings
 from axiomscore.curation.violators import short_name
@@ -21,20 +21,10 @@ from axiomscore.files.outputs import atomic_write
 
 MAP_CLASSES = 30
 _BINS = 20
-_VERBS = {
-    Kind.SUBCLASS: "SubClassOf",
-    Kind.DISJOINT: "DisjointWith",
-    Kind.EQUIVALENT: "EquivalentTo",
-    Kind.SUBPROPERTY: "SubPropertyOf",
-    Kind.DISJOINT_PROPERTIES: "DisjointWith",
-    Kind.EQUIVALENT_PROPERTIES: "EquivalentTo",
-    Kind.DOMAIN: "Domain",
-    Kind.RANGE: "Range",
-}
 _SCORE_TITLES = {
     Source.EXACT: "Exact scores",
     Source.PREDICTED: "Predicted scores",
-    Source.SCHEMA: "Plausibility from the schema",
+    Source.SCHEMA: "Scores from the schema",
 }
 
 
@@ -47,24 +37,22 @@ class _Cell(NamedTuple):
 def write_report(path: PathLike, title: str, findings: Findings, evidence: Evidence) -> None:
     page, signature = files("axiomscore.curation.output") / "page", evidence.signature
     script, style = ((page / name).read_text("utf-8") for name in ("report.js", "report.css"))
-    everything = [*findings.ranked, *findings.blocked]
-
-    def label(iri: str) -> str:
-        return (
-            signature.properties if iri in signature.properties.ids else signature.classes
-        ).label(iri)
+    everything = [*findings, *findings.blocked]
 
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters |= {"label": label, "short": short_name, "thousands": "{:,}".format}
+    environment.filters |= {
+        "label": signature.label,
+        "short": short_name,
+        "thousands": "{:,}".format,
+    }
     classes, cells = _heat_map(everything, evidence)
     html = environment.from_string((page / "report.html").read_text("utf-8")).render(
         title=title,
         findings=findings,
         standings=Counter(each.standing for each in everything),
         kinds=sorted({each.axiom.kind for each in everything}),
-        verbs=_VERBS,
         histograms=_histograms(everything),
         classes=classes,
         cells=cells,
@@ -77,7 +65,7 @@ def write_report(path: PathLike, title: str, findings: Findings, evidence: Evide
 
 
 def _histograms(findings: Sequence[Finding]) -> list[tuple[str, list[float], list[int]]]:
-    """One for each source, since their scores are on different scales."""
+    """One for each source, since a predicted score is not an exact one."""
     histograms = []
     for source, title in _SCORE_TITLES.items():
         scores = [f.score for f in findings if f.source is source and f.score is not None]

@@ -1,55 +1,67 @@
-"""Questions from a model's predicted scores, for classes without enough individuals."""
+"""The best-scoring partners of a class without enough individuals.
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+They are only ever questions: even an exact score of 0.98 can stand for 80% confirmation.
+"""
+
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from axiomscore.arrays import Ids, row
-from axiomscore.axioms.kinds import Kind, Source
-from axiomscore.curation.proposal import Proposal
+from axiomscore.arrays import row
+from axiomscore.axioms.kinds import CLASS_KINDS, Source
+from axiomscore.axioms.terms import Axiom
+from axiomscore.curation.context import Context, Request
+from axiomscore.curation.finding import Finding, proposal
+from axiomscore.curation.overlaps import share
+from axiomscore.curation.sources.disjoint_siblings import outside_roles
+from axiomscore.evidence.exact import count_axioms
 from axiomscore.ontology.entailment import Status
-from axiomscore.ontology.ontology import Ontology
 from axiomscore.progress import track
+from axiomscore.scoring.scorer import ENOUGH
 
-if TYPE_CHECKING:
-    from axiomscore.prediction.model import Model
-
+KINDS = CLASS_KINDS
 _HIGH = 0.95
 _PER_CLASS = 5
 
 
-def predicted(
-    kb: Ontology, model: "Model", kind: Kind, classes: Ids, ranked: int
-) -> Iterator[Proposal]:
-    """Only ever questions: even an exact score of 0.98 can stand for 80% confirmation.
-
-    With `ranked`, that many for each class among those that the literature would accept.
-    """
-    if kind not in model.kinds:
-        return
-    known, iris = model.signature.classes.ids, kb.classes.iris
-    in_model = np.array([known.get(iri, 0) for iri in iris])
-    for left in track(classes[in_model[classes] > 0].tolist(), f"Predicting {kind}"):
-        right = _siblings(kb, left) if kind.is_disjointness else np.arange(len(iris))
-        right = right[in_model[right] > 0]
-        scores = model.score_ids(kind, np.full(len(right), in_model[left]), in_model[right])
-        high = np.flatnonzero(scores >= (kind.acceptance if ranked else _HIGH))
-        high = high[kb.logic.status(kind, np.full(len(high), left), right[high]) == Status.OPEN]
-        best = right[high[np.argsort(-scores[high], kind="stable")][: 2 * ranked or _PER_CLASS]]
-        if not len(best):
-            continue
-        found = model.predict_ids(kind, np.full(len(best), in_model[left]), in_model[best])
-        for other, score, source in zip(
-            best.tolist(), found.score.tolist(), found.source, strict=True
-        ):
-            if source == Source.PREDICTED:
-                reason = f"the model predicts a score of {score:.2f}; too few individuals to check"
-                yield Proposal(kind, left, other, score, Source.PREDICTED, score / 2, reason, True)
+def propose(context: Context, request: Request) -> Iterable[Finding]:
+    scorer, evidence, kind = context.scorer, context.evidence, request.kind
+    predicts = scorer.model and scorer.model.learned_from(kind) not in (None, Source.SCHEMA)
+    # A few individuals are worth showing when asked for, but that they miss each other is not.
+    shows_counts = request.ranked and not kind.is_disjointness
+    classes = [
+        c for c in request.sparse.tolist() if predicts or (shows_counts and evidence.sizes[c])
+    ]
+    steps = classes if request.ranked else track(classes, f"Predicting {kind}")
+    axioms = [axiom for left in steps for axiom in _best(context, request, left)]
+    found = []
+    for axiom, score, low, high, _, source in scorer.score(evidence.reader().read(axioms)):
+        if source == Source.PREDICTED:
+            reason = f"the model predicts a score of {score:.2f}; too few individuals to check"
+            each = proposal(axiom, reason, score / 2, True, Source.PREDICTED)
+            found.append(each._replace(score=score, low=low, high=high))
+        elif source == Source.EXACT and shows_counts:
+            counts = count_axioms(evidence, [axiom])
+            both, support = int(counts.confirmations[0]), int(counts.support[0])
+            reason = f"{share(both, support)} of its few individuals confirm it"
+            each = proposal(axiom, reason, both / (support + 2) / 2, doubtful=True)
+            found += [each._replace(score=score, support=support, counterexamples=0)] * (
+                support < ENOUGH
+            )
+    return outside_roles(context, request, found) if kind.is_disjointness else found
 
 
-def _siblings(kb: Ontology, term: int) -> Ids:
-    hierarchy = kb.hierarchy
-    parents = np.zeros(hierarchy.nodes, dtype=bool)
-    parents[row(hierarchy.node_parents, hierarchy.node[term])] = True
-    return np.flatnonzero((hierarchy.node_parents @ parents)[hierarchy.node])
+def _best(context: Context, request: Request, left: int) -> Iterator[Axiom]:
+    kb, kind, hierarchy = context.kb, request.kind, context.kb.hierarchy
+    wanted = kb.classes.usable.copy()
+    if kind.is_disjointness:
+        siblings = context.overlaps.children[row(hierarchy.node_parents, hierarchy.node[left])]
+        wanted &= np.isin(hierarchy.node, siblings.indices)
+    right = np.flatnonzero(wanted)
+    scores = context.scorer.score_partners(kind, left, right)
+    high = np.flatnonzero(scores >= (kind.acceptance if request.ranked else _HIGH))
+    right = right[high[np.argsort(-scores[high], kind="stable")]]
+    lefts = np.full_like(right, left)
+    unrelated = ~hierarchy.below(lefts, right) & ~hierarchy.below(right, lefts)
+    right = right[unrelated & (kb.logic.status(kind, lefts, right) == Status.OPEN)]
+    return (context.axiom(kind, left, other) for other in right[: 2 * request.ranked or _PER_CLASS])

@@ -8,9 +8,12 @@ import numpy as np
 
 from axiomscore.arrays import Floats, Ids, Mask, row
 from axiomscore.axioms.kinds import Kind
-from axiomscore.curation.overlaps import CONFIRMED, ENOUGH, Overlaps, counted
-from axiomscore.curation.proposal import Proposal
+from axiomscore.curation.context import Context, Request, from_counts
+from axiomscore.curation.finding import Finding, proposal
+from axiomscore.curation.overlaps import CONFIRMED
+from axiomscore.scoring.scorer import ENOUGH
 
+KINDS = (Kind.DISJOINT,)
 STRAYS = 0.01
 """Up to this share of the smaller class may be mistyped."""
 _EXPECTED = 5.0
@@ -52,9 +55,25 @@ class _Branch(NamedTuple):
         return bool(self.parent) and overlapping >= _ROLES
 
 
-class Siblings:
-    def __init__(self, overlaps: Overlaps) -> None:
-        self._overlaps = overlaps
+@from_counts
+def propose(context: Context, kind: Kind) -> Iterator[Finding]:
+    return context.once(_Siblings).proposals()
+
+
+def outside_roles(context: Context, request: Request, found: list[Finding]) -> Iterator[Finding]:
+    """Guesses at disjointness, less those in a branch whose classes often overlap."""
+    pairs = np.array([context.kb.signature.ids(each.axiom) for each in found])
+    mixing = context.once(_Siblings).are_roles(*pairs.T) if found else ()
+    for each, roles in zip(found, mixing, strict=True):
+        if not roles:
+            yield each
+        elif request.ranked:
+            yield each.doubted(", but classes in this branch often overlap", 0.5)
+
+
+class _Siblings:
+    def __init__(self, context: Context) -> None:
+        self._overlaps = context.overlaps
 
     def are_roles(self, left: Ids, right: Ids) -> Mask:
         """Whether both terms lie under one whose children often overlap, as a person's roles do."""
@@ -70,10 +89,10 @@ class Siblings:
         # A division into declared kinds further down overrules it.
         return deepest(self._roles) > deepest([each for each in self._branches if each.are_kinds])
 
-    def proposals(self) -> Iterator[Proposal]:
+    def proposals(self) -> Iterator[Finding]:
         """Those with a few counterexamples too."""
         overlaps, branches = self._overlaps, self._branches
-        if overlaps.single_typed or not branches:
+        if overlaps.evidence.single_typed or not branches:
             return
         term = overlaps.term
         usual = sum(b.shared.sum() for b in branches) / sum(b.by_chance.sum() for b in branches)
@@ -100,7 +119,7 @@ class Siblings:
         parts = np.append(children[shared <= STRAYS * overlaps.sizes[children]], [left, right])
         return bool(overlaps.members_of(parts) >= CONFIRMED * overlaps.sizes[parent])
 
-    def _proposal(self, branch: _Branch, pair: int, expected: float) -> Proposal:
+    def _proposal(self, branch: _Branch, pair: int, expected: float) -> Finding:
         overlaps, left, right = self._overlaps, branch.left[pair], branch.right[pair]
         shared = branch.shared[pair]
         reason = (
@@ -114,14 +133,14 @@ class Siblings:
             reason += "and most of their siblings are declared disjoint"
         else:
             reason += "though few were to be expected"
-        confidence = (expected - shared) / (expected + 1)
+        strength = (expected - shared) / (expected + 1)
         if branch.are_kinds and not shared:
-            confidence = max(confidence, branch.smaller[pair] / (branch.smaller[pair] + 2))
+            strength = max(strength, branch.smaller[pair] / (branch.smaller[pair] + 2))
         doubtful = expected < _EXPECTED and not branch.are_kinds
-        proposal = counted(
-            Kind.DISJOINT, overlaps.term[left], overlaps.term[right], confidence, reason, doubtful
-        )
-        return proposal._replace(group=int(overlaps.term[branch.parent]))
+        kb = overlaps.evidence.kb
+        axiom = kb.signature.axiom(Kind.DISJOINT, *overlaps.term[[left, right]])
+        group = kb.classes.iris[overlaps.term[branch.parent]]
+        return proposal(axiom, reason, strength, doubtful)._replace(group=group)
 
     @cached_property
     def _roles(self) -> list[_Branch]:
@@ -130,12 +149,12 @@ class Siblings:
     @cached_property
     def _branches(self) -> list[_Branch]:
         overlaps, sizes, branches = self._overlaps, self._overlaps.sizes, []
-        at_home = overlaps.hierarchy.node_parents @ overlaps.own
+        at_home = overlaps.hierarchy.node_parents @ overlaps.home
         for parent in np.flatnonzero(
             overlaps.children @ (sizes >= ENOUGH).astype(int) > 1
         ).tolist():
             children = row(overlaps.children, parent)
-            if not overlaps.own[parent]:
+            if not overlaps.home[parent]:
                 # An imported class is only a mapping for those that have a parent at home.
                 children = children[~at_home[children]]
             children = children[np.argsort(-sizes[children], kind="stable")][:_WIDEST]

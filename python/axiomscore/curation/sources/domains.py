@@ -1,45 +1,39 @@
-"""Domains, ranges and disjointness of properties, from how they are used."""
+"""A class that holds nearly all of a property's typed subjects or, for a range, objects."""
 
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import triu
 
 from axiomscore.axioms.kinds import Kind
-from axiomscore.curation.overlaps import CONFIRMED, ENOUGH, ENOUGH_USES, Overlaps, counted, share
-from axiomscore.curation.proposal import Proposal
-from axiomscore.evidence.evidence import Evidence
-from axiomscore.evidence.extents import cells
+from axiomscore.curation.context import Context, from_counts
+from axiomscore.curation.finding import Finding, proposal
+from axiomscore.curation.overlaps import CONFIRMED, ENOUGH_USES, Overlaps, share
 from axiomscore.reasoning.theory import Theory
+from axiomscore.scoring.scorer import ENOUGH
+
+KINDS = Kind.DOMAIN, Kind.RANGE
 
 
-def domains(kind: Kind, overlaps: Overlaps, theory: Theory) -> Iterator[Proposal]:
-    """Each class that holds nearly all of a property's typed subjects or, for a range, objects."""
-    properties = theory.kb.properties
-    usage = overlaps.evidence.population.usage(kind)
+@from_counts
+def propose(context: Context, kind: Kind) -> Iterator[Finding]:
+    overlaps, theory, population = context.overlaps, context.theory, context.evidence.population
     typed = np.diff(overlaps.closed.indptr) > 1
-    counts = (usage.multiply(typed).tocsr() @ overlaps.closed).sorted_indices()
-    ends = "subjects" if kind is Kind.DOMAIN else "objects"
-    for property_id in overlaps.evidence.population.used.tolist():
+    counts = (population.usage(kind).multiply(typed).tocsr() @ overlaps.closed).sorted_indices()
+    for property_id in population.used.tolist():
         span = slice(*counts.indptr[property_id : property_id + 2])
         nodes, members = counts.indices[span], counts.data[span]
         total = int(members.max(initial=0))
         if total < ENOUGH or _is_stated(theory, theory.role(property_id, kind is Kind.RANGE)):
             continue
-        name = properties.label(properties.iris[property_id])
-        proposals = []
+        name, found = context.kb.signature.label(context.kb.properties.iris[property_id]), []
         for node, inside in zip(nodes.tolist(), members.tolist(), strict=True):
             if node and inside >= CONFIRMED * total and not _is_all_there_is(overlaps, node):
-                reason = f"{share(inside, total)} typed {ends} of {name} belong to "
-                reason += overlaps.name(node) + (
-                    "" if total >= ENOUGH_USES else ", but they are few"
-                )
-                confidence = (inside + 1) / (total + 2)
+                reason = f"{share(inside, total)} typed {kind.counted} of {name} belong to "
+                reason += overlaps.name(node) + ", but they are few" * (total < ENOUGH_USES)
+                axiom = context.axiom(kind, property_id, overlaps.term[node])
                 doubtful = inside < max(total, ENOUGH_USES)
-                proposals.append(
-                    counted(kind, property_id, overlaps.term[node], confidence, reason, doubtful)
-                )
-        yield from [each for each in proposals if not each.question] or proposals
+                found.append(proposal(axiom, reason, (inside + 1) / (total + 2), doubtful))
+        yield from [each for each in found if not each.is_question] or found
 
 
 def _is_all_there_is(overlaps: Overlaps, node: int) -> bool:
@@ -56,22 +50,3 @@ def _is_stated(theory: Theory, role: int) -> bool:
     return any(0 < term < theory.first_role for term in stated) or any(
         owner in alike for owner, _ in theory.unions
     )
-
-
-def disjoint_properties(evidence: Evidence) -> Iterator[Proposal]:
-    """Only questions, and only where the same individuals have both, though never as a pair."""
-    population, terms = evidence.population, evidence.kb.properties
-    subjects, objects = (
-        ends.astype(np.int64) for ends in (population.subjects, population.objects)
-    )
-    chances = triu((subjects @ subjects.T).minimum(objects @ objects.T), 1).tocoo()
-    shared = cells(population.pairs.overlaps, chances.row, chances.col)
-    apart = (chances.data >= ENOUGH) & (shared == 0)
-    for left, right, count in zip(
-        chances.row[apart], chances.col[apart], chances.data[apart], strict=True
-    ):
-        reason = (
-            f"{terms.label(terms.iris[left])} and {terms.label(terms.iris[right])} have at least "
-            f"{count:,} subjects and objects in common, but no pair"
-        )
-        yield counted(Kind.DISJOINT_PROPERTIES, left, right, count / (count + 2) / 2, reason, True)

@@ -7,50 +7,47 @@ from scipy.special import bdtrc
 
 from axiomscore.arrays import row
 from axiomscore.axioms.kinds import Kind, Sort
-from axiomscore.curation.overlaps import CONFIRMED, ENOUGH, ENOUGH_USES, Overlaps, counted, share
-from axiomscore.curation.proposal import Proposal
+from axiomscore.curation.context import Context, from_counts
+from axiomscore.curation.finding import Finding, proposal
+from axiomscore.curation.overlaps import CONFIRMED, ENOUGH_USES, Overlaps, share
+from axiomscore.scoring.scorer import ENOUGH
 
+KINDS = [kind for kind in Kind if kind.compares and not kind.is_disjointness]
 _CHANCE = 0.01
-_NOISY = 0.001
-_KINDS = {
-    Sort.CLASS: (Kind.SUBCLASS, Kind.EQUIVALENT, "individuals"),
-    Sort.PROPERTY: (Kind.SUBPROPERTY, Kind.EQUIVALENT_PROPERTIES, "pairs"),
-}
 
 
-def is_noisy(overlaps: Overlaps) -> bool:
-    """The data breaks the ontology's own disjointness often, and in many ways."""
-    return (
-        len(overlaps.clashing) >= ENOUGH and overlaps.clashing.sum() >= _NOISY * overlaps.sizes[0]
+@from_counts
+def propose(context: Context, kind: Kind) -> Iterator[Finding]:
+    sort = kind.sorts[0]
+    overlaps = (
+        context.overlaps if sort is Sort.CLASS else Overlaps(context.evidence, sort, context.scope)
     )
-
-
-def inclusions(overlaps: Overlaps) -> Iterator[Proposal]:
-    below, same, members = _KINDS[overlaps.sort]
-    sizes, term, name = overlaps.sizes, overlaps.term, overlaps.name
+    sizes, name = overlaps.sizes, overlaps.name
     confirmed = {
         (child, parent): both
         for child, parent, both in _mostly_inside(overlaps)
         if _stands_on_its_own(overlaps, child, parent, both)
     }
     for (child, parent), both in confirmed.items():
-        confidence = (both + 1) / (sizes[child] + 2)
-        doubtful = overlaps.sort is Sort.PROPERTY and both < max(ENOUGH_USES, sizes[child])
-        if (parent, child) in confirmed:
-            if child < parent and _coincide(overlaps, child, parent, both):
-                either = share(both, sizes[child] + sizes[parent] - both)
-                reason = f"{either} {members} of {name(child)} or {name(parent)} belong to both"
-                yield counted(same, term[child], term[parent], confidence, reason, doubtful)
-            if _breadth(overlaps, child) > _breadth(overlaps, parent):
-                continue
-        reason = f"{share(both, sizes[child])} {members} of {name(child)} belong to {name(parent)}"
-        proposal = counted(below, term[child], term[parent], confidence, reason, doubtful)
-        if not is_noisy(overlaps) or _refines(overlaps, child, parent):
-            yield proposal
-        elif len(overlaps.below(parent)) > 1 or not overlaps.are_kin(child, parent):
-            # Not for a leaf close by: that is how a catch-all type from a faulty tool looks.
-            doubt = f"{reason}, but the hierarchy has it elsewhere and they may be mistyped"
-            yield proposal._replace(reason=doubt, question=True)
+        axiom, mutual = (
+            context.axiom(kind, *overlaps.term[[child, parent]]),
+            (parent, child) in confirmed,
+        )
+        strength = (both + 1) / (sizes[child] + 2)
+        doubtful = sort is Sort.PROPERTY and both < max(ENOUGH_USES, sizes[child])
+        if kind.is_equivalence:
+            if mutual and child < parent and _coincide(overlaps, child, parent, both):
+                either = f"{share(both, sizes[child] + sizes[parent] - both)} {kind.counted}"
+                reason = f"{either} of {name(child)} or {name(parent)} belong to both"
+                yield proposal(axiom, reason, strength, doubtful)
+        elif not (mutual and _breadth(overlaps, child) > _breadth(overlaps, parent)):
+            members = f"{share(both, sizes[child])} {kind.counted} of {name(child)}"
+            found = proposal(axiom, f"{members} belong to {name(parent)}", strength, doubtful)
+            if not overlaps.is_noisy or _refines(overlaps, child, parent):
+                yield found
+            elif len(overlaps.below(parent)) > 1 or not overlaps.are_kin(child, parent):
+                # Not for a leaf close by: that is how a catch-all type from a faulty tool looks.
+                yield found.doubted(", but the hierarchy has it elsewhere and they may be mistyped")
 
 
 def _mostly_inside(overlaps: Overlaps) -> Iterator[tuple[int, int, int]]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse
 
+from axiomscore.arguments import wrong
 from axiomscore.errors import AxiomScoreError
 from axiomscore.files.inputs import stream_of
 
@@ -64,6 +65,9 @@ def _shallow_json(stream: BinaryIO) -> bytes:
 
 def graph_quads(graph: "Graph", prefixes: dict[str, str]) -> Iterator[Quad]:
     import rdflib
+
+    if not isinstance(graph, rdflib.Graph):
+        raise wrong("an ontology or its data", graph, "a path or an rdflib Graph")
 
     def node(term: Any) -> Any:
         if isinstance(term, rdflib.Literal):

@@ -13,9 +13,18 @@ from axiomscore.prediction.graph import Value
 from axiomscore.prediction.pairs import folds
 
 _FOLDS = 10
-# Places among the features: the ridge's prediction; whether the left term, and the right one, has
-# no scored axiom; the mean score of the pair's case; whether one term is under the other.
-RIDGE, UNSCORED, CASE_MEAN, RELATED = 0, (1, 17), -2, -1
+_OF_SIDE = (
+    *("unscored", "scored axioms", "depth", "descendants", "label length", "annotations"),
+    *("effect above", "effect below", "effect unrelated", "scored axioms in case", "effect"),
+    *("mean deviation", "spread", "mean less effect", "least less effect", "most less effect"),
+)
+FEATURES = (
+    "ridge",
+    *(f"{side} {name}" for side in ("left", "right") for name in _OF_SIDE),
+    *("same", "disjoint", "mean of case", "related"),
+)
+RIDGE, CASE_MEAN, RELATED = map(FEATURES.index, ("ridge", "mean of case", "related"))
+UNSCORED = FEATURES.index("left unscored"), FEATURES.index("right unscored")
 _PENALTIES = (0.15, 0.6, 2.4, 10.0, 40.0)
 _RANK = 22
 _PRIOR = 0.2  # axioms' worth of weight on the case's mean, in a node's own mean

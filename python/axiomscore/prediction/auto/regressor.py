@@ -9,7 +9,14 @@ from sklearn.utils.validation import check_is_fitted
 from axiomscore.arrays import Floats, Ids, Mask
 from axiomscore.axioms.kinds import Kind
 from axiomscore.ontology.ontology import Ontology
-from axiomscore.prediction.auto.features import CASE_MEAN, RIDGE, UNSCORED, Features, HeldOut
+from axiomscore.prediction.auto.features import (
+    CASE_MEAN,
+    FEATURES,
+    RIDGE,
+    UNSCORED,
+    Features,
+    HeldOut,
+)
 from axiomscore.prediction.auto.lookup import Lookup
 from axiomscore.prediction.auto.traits import traits_of
 from axiomscore.prediction.auto.trees import Size, Trees
@@ -37,7 +44,7 @@ class AutoRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any) -> Self:
         sides = sides_of(self.ontology, self.kind)
-        pairs, scores = checked_pairs(X, sides), np.asarray(y, dtype=float)
+        pairs, scores = checked_pairs(X, self.ontology, self.kind), np.asarray(y, dtype=float)
         traits = {
             sort: traits_of(
                 self.ontology.logic_of(sort).hierarchy, self.ontology.signature.of(sort)
@@ -72,7 +79,7 @@ class AutoRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         graph = Graph()
         found = lookup.add_to(graph, rows, scores * recall)
         matrix = features.add_to(found.left, found.right)
-        blend = _weighted(matrix, table, {RIDGE: trust, CASE_MEAN: 1 - trust})
+        blend = _weighted(matrix, {RIDGE: trust, CASE_MEAN: 1 - trust})
         correction = Trees(*_CORRECTION, held, self.seed).add_to(matrix, residuals) * trust
         guess = blend + correction
         # The trees saw only held-out axioms, and would smooth away a known exception.
@@ -83,6 +90,7 @@ class AutoRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.graph_ = graph.build({"score": score, "low": low, "high": high})
         self.facts_ = {
             "validation_rmse": round(float(np.sqrt(np.mean(errors[held.without_pair] ** 2))), 4),
+            "features": FEATURES,
             "penalty": features.penalty,
             "trust": round(trust, 3),
             "recall": round(recall, 3),
@@ -94,7 +102,7 @@ class AutoRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict_interval(self, X: Any) -> tuple[Floats, Floats, Floats]:
         """Score, low and high."""
-        pairs = checked_pairs(X, sides_of(self.ontology, self.kind))
+        pairs = checked_pairs(X, self.ontology, self.kind)
         outputs = Session(self.to_onnx()).run(left=pairs[:, 0].copy(), right=pairs[:, 1].copy())
         return outputs["score"], outputs["low"], outputs["high"]
 
@@ -120,9 +128,9 @@ def _recall(rows: Ids, scores: Floats, held: HeldOut, predicted: Floats) -> floa
     return _slope(np.append(pulls, scores.std()), np.append(misses, scores.std()))
 
 
-def _weighted(matrix: Value, table: Floats, by_feature: dict[int, float]) -> Value:
+def _weighted(matrix: Value, by_feature: dict[int, float]) -> Value:
     # As a column: ONNX Runtime multiplies by a plain vector fifteen times more slowly.
-    weights = np.zeros((table.shape[1], 1), dtype=np.float32)
+    weights = np.zeros((len(FEATURES), 1), dtype=np.float32)
     weights[list(by_feature), 0] = list(by_feature.values())
     return (matrix @ weights).reshape(-1)
 
@@ -138,4 +146,4 @@ def _half_width(held: HeldOut, errors: Floats, matrix: Value, seed: int) -> Valu
 
     usual = stretch(held.without_pair)
     extra = {place: max(0, stretch(table[:, place] > 0) - usual) for place in UNSCORED}
-    return trees.add_to(matrix, sizes) * (_weighted(matrix, table, extra) + usual)
+    return trees.add_to(matrix, sizes) * (_weighted(matrix, extra) + usual)

@@ -10,22 +10,14 @@ from axiomscore.evidence.counts import possibility
 from axiomscore.prediction.expressions.encoder import Encoder
 
 FEATURES = (
-    "estimated score",
-    "is a disjointness",
-    "is an equivalence",
-    "members of the left",
-    "members of the right",
-    "shared members",
-    "confirming share",
-    "refuting share",
-    "chance of no counterexample",
-    "share of the left in the right",
-    "share of the right in the left",
-    "greatest possible shared share",
-    "certainty of the left",
-    "certainty of the right",
+    *("estimated score", "is a disjointness", "is an equivalence"),
+    *("members of the left", "members of the right", "shared members"),
+    *("confirming share", "refuting share", "chance of no counterexample"),
+    *("share of the left in the right", "share of the right in the left"),
+    *("greatest possible shared share", "certainty of the left", "certainty of the right"),
 )
-LEFT_SIZE, RIGHT_SIZE = 3, 4
+ESTIMATE, IS_DISJOINTNESS = map(FEATURES.index, ("estimated score", "is a disjointness"))
+SIZES = [FEATURES.index(f"members of the {side}") for side in ("left", "right")]
 EMPTY = 1e-4
 """A side with fewer expected members is taken to have none."""
 _CHUNK = 128
@@ -47,10 +39,8 @@ def features(
     # A symmetric axiom scores the same either way round: the smaller side goes first.
     swapped = (disjoint | equivalent) & (sides[0, 0] > sides[1, 0])
     first, second = np.where(swapped, sides[::-1], sides)
-    (left, left_sure, refuting, log_clean), (right, right_sure, refuting_back, log_clean_back) = (
-        first,
-        second,
-    )
+    left, left_sure, refuting, log_clean = first
+    right, right_sure, refuting_back, log_clean_back = second
     left, right = np.maximum(left, 1e-9), np.maximum(right, 1e-9)
 
     support = np.where(equivalent, left + right - both, left)

@@ -10,13 +10,13 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from axiomscore.axioms.terms import Expression, Op, Term
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.exact import count_axioms
-from axiomscore.ontology.ontology import Ontology
 from axiomscore.prediction.expressions.encoder import Encoder
-from axiomscore.prediction.expressions.features import FEATURES, features
+from axiomscore.prediction.expressions.features import ESTIMATE, FEATURES, IS_DISJOINTNESS, features
 from axiomscore.prediction.expressions.sampling import AxiomSampler
 from axiomscore.prediction.expressions.summary import summarise
 from axiomscore.prediction.graph import Graph
-from axiomscore.prediction.part import Part
+from axiomscore.prediction.predictor import Part
+from axiomscore.prediction.privacy import Public
 from axiomscore.prediction.runtime import Session
 from axiomscore.progress import track
 
@@ -32,11 +32,11 @@ _EFFORT = 2_000_000
 """Batches times the size of the data, since each exact label is a pass over it."""
 
 
-def fit_expression_predictor(kb: Ontology, evidence: Evidence, seed: int) -> Part | None:
+def fit_expression_predictor(evidence: Evidence, public: Public, seed: int) -> Part | None:
     """None if the individuals are too few to learn from."""
-    if evidence.individuals < _MIN_INDIVIDUALS:
+    if evidence.individuals < _MIN_INDIVIDUALS or not (profiles := summarise(evidence, public)):
         return None
-    profiles = summarise(evidence)
+    kb = evidence.kb
     sampler = AxiomSampler(profiles, kb.signature, seed)
     encoder = Encoder(profiles, kb.signature, set(Op))
     seen, rows, labels, uses = set(), [], [], Counter[str]()
@@ -61,7 +61,7 @@ def fit_expression_predictor(kb: Ontology, evidence: Evidence, seed: int) -> Par
     # The trees learn what the estimate gets wrong, so that an exact estimate stays exact.
     trees = HistGradientBoostingRegressor(
         max_iter=100, max_leaf_nodes=16, early_stopping=False, random_state=seed
-    ).fit(table[held_out:], (scores - table[:, 0])[held_out:])
+    ).fit(table[held_out:], (scores - table[:, ESTIMATE])[held_out:])
     graph = _graph(trees)
     errors = Session(graph).run(features=table[:held_out])["score"] - scores[:held_out]
     facts = {
@@ -86,6 +86,6 @@ def _constructors(*terms: Term) -> Iterator[Op]:
 def _graph(trees: HistGradientBoostingRegressor) -> bytes:
     graph = Graph()
     table = graph.input("features", np.float32, len(FEATURES))
-    estimate, is_disjointness = (table.take(column, axis=1) for column in (0, 1))
+    estimate, is_disjointness = (table.take(at, axis=1) for at in (ESTIMATE, IS_DISJOINTNESS))
     score = estimate + graph.regressor(trees, table)
     return graph.build({"score": score.op("Max", is_disjointness - 1.0).op("Min", 1.0)})

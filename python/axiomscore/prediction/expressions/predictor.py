@@ -5,53 +5,54 @@ from collections.abc import Sequence
 import numpy as np
 
 from axiomscore.arrays import Floats
-from axiomscore.axioms.kinds import Kind, Sort
-from axiomscore.axioms.terms import Axiom
+from axiomscore.axioms.kinds import Kind, Sort, Source
+from axiomscore.axioms.terms import Axiom, Term
 from axiomscore.axioms.vocabulary import Signature
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.exact import between_classes
 from axiomscore.prediction.expressions.encoder import Encoder, not_learned
-from axiomscore.prediction.expressions.features import EMPTY, LEFT_SIZE, RIGHT_SIZE, features
+from axiomscore.prediction.expressions.features import EMPTY, SIZES, features
 from axiomscore.prediction.expressions.profiles import Profiles
-from axiomscore.prediction.part import Part
+from axiomscore.prediction.predictor import Part
 from axiomscore.prediction.runtime import Session
+from axiomscore.prediction.scores import Scores
 
 _BATCH = 4096
 
 
 class ExpressionPredictor:
-    """For the three class axiom types, domains and ranges. Thread-safe."""
+    """The `Predictor` for class axioms, domains and ranges with an expression. Thread-safe."""
 
     def __init__(self, part: Part, signature: Signature) -> None:
+        self.features: Sequence[str] = part.facts["features"]
         constructors = frozenset(part.facts["constructors"])
         self._encoder = Encoder(Profiles.from_arrays(part.arrays), signature, constructors)
         self._session = Session(part.graph)
 
-    def predict(self, axioms: Sequence[Axiom]) -> tuple[Floats, dict[int, AxiomScoreError]]:
-        """Each axiom's score, and why the rows that the model has not learned have none.
-
-        A NaN without an error has a side that the model expects to have no members.
-        """
-        scores = np.full(len(axioms), np.inf, dtype=np.float32)
-        errors: dict[int, AxiomScoreError] = {}
+    def predict(self, kind: Kind, *operands: Sequence[Term]) -> Scores:
+        """An axiom with a side that the model expects to be empty has no evidence."""
+        axioms = [Axiom(kind, terms) for terms in zip(*operands, strict=True)]
+        scores = Scores(len(axioms))
         for start in range(0, len(axioms), _BATCH):
-            pairs = []
+            encoded = {}
             for row, axiom in enumerate(axioms[start : start + _BATCH], start):
                 try:
-                    pairs += [(row, *self._encode(part)) for part in axiom.parts()]
+                    encoded[row] = self._encode(axiom)
                 except AxiomScoreError as error:
-                    scores[row], errors[row] = np.nan, error
-            if pairs:
-                rows, *columns = zip(*pairs, strict=True)
-                table = features(self._encoder, *columns)
-                predicted = self._session.run(features=table)["score"]
-                empty = np.minimum(table[:, LEFT_SIZE], table[:, RIGHT_SIZE]) < EMPTY
-                with np.errstate(invalid="ignore"):
-                    np.minimum.at(scores, list(rows), np.where(empty, np.nan, predicted))
-        return scores, errors
+                    scores.errors[row] = error
+            if encoded:
+                rows = np.array(list(encoded))
+                table = features(self._encoder, *zip(*encoded.values(), strict=True))
+                scores.replace(
+                    rows, self._session.output("score", features=table), Source.PREDICTED
+                )
+                scores.replace(
+                    rows[table[:, SIZES].min(axis=1) < EMPTY], np.nan, Source.NO_EVIDENCE
+                )
+        return scores
 
-    def _encode(self, pair: Axiom) -> tuple[Kind, Floats, Floats]:
-        if Sort.CLASS not in pair.kind.sorts:
-            raise not_learned(f"{pair.kind} with an inverse")
-        kind, left, right = between_classes(pair)
+    def _encode(self, axiom: Axiom) -> tuple[Kind, Floats, Floats]:
+        if Sort.CLASS not in axiom.kind.sorts:
+            raise not_learned(f"{axiom.kind} with an inverse")
+        kind, left, right = between_classes(axiom)
         return kind, self._encoder.vector(left), self._encoder.vector(right)

@@ -34,7 +34,7 @@ class Profiles:
     loops: Ids
     """(object property, profile, individuals that it relates to themselves)"""
     landmarks: Mapping[str, int]
-    """Much-referred-to individuals, each of which is a profile of its own."""
+    """Public individuals, each of which is a profile of its own."""
     literals: Mapping[str, Sequence[tuple[Literal, bool]]]
     """Per data property: (literal, whether it stands for itself and not for a band of values)."""
 

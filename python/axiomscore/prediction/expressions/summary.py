@@ -1,40 +1,37 @@
 """Grouping individuals into profiles."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from axiomscore.arrays import Ids, Sparse, incidence
-from axiomscore.axioms.terms import Literal
-from axiomscore.evidence.data_ranges import is_ordered, value_of
+from axiomscore.arrays import Ids, Mask, Sparse, incidence
+from axiomscore.axioms.terms import THING
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.extents import Extents, distinct_rows
 from axiomscore.evidence.population import Population
+from axiomscore.prediction.expressions.bands import stand_ins
 from axiomscore.prediction.expressions.profiles import Profiles, role_number
+from axiomscore.prediction.privacy import Public, too_few
 
-MIN_HOLDERS = 5
-"""A name or value goes into the model only if so many individuals refer to it."""
 _CLASS_GROUPS = 1024
 _TYPE_GROUPS = 384
 _ROLE_GROUPS = 384
 _ENOUGH_GROUPS = 512
 """Below this, groups are also split by their neighbours, which nested restrictions look at."""
+_TRAITS = 64
 _NEIGHBOUR_ROUNDS = 2
 _LANDMARKS = 64
-_COMMON_VALUES = 64
-_BANDS = 32
 _EXACT_DEGREES = 8
 _EMPTY: list[Ids] = [np.empty((0, width), dtype=np.int64) for width in (4, 5, 3)]
 _NO_DEGREES, _NO_EDGES, _NO_LOOPS = _EMPTY
 
 
-def summarise(evidence: Evidence) -> Profiles:
+def summarise(evidence: Evidence, public: Public) -> Profiles | None:
+    """None if the private individuals are too few to hide among each other."""
     types = evidence.types
     if not evidence.has_links:
         sets = np.flatnonzero(types.weights)
-        profile = _renumbered(_type_groups(types)[sets])
+        weights = types.weights[sets]
+        profile = _Groups(types, sets, weights, weights * (not public.has(THING))).of
         members = csr_array((types.weights[sets], (sets, profile)), (len(types.weights), len(sets)))
         return Profiles(*_type_tables(types, members), _NO_DEGREES, _NO_EDGES, _NO_LOOPS, {}, {})
 
@@ -44,7 +41,10 @@ def summarise(evidence: Evidence) -> Profiles:
         for inverse in (False, True)
         for p in population.used.tolist()
     }
-    profile, landmarks = _profile_of(evidence)
+    private = np.array([not public.has(name) for name in population.names])
+    if too_few(private.sum()):
+        return None
+    profile, landmarks = _profile_of(evidence, private)
     count = int(profile.max()) + 1
     degrees, edges, loops, literals = [_NO_DEGREES], [_NO_EDGES], [_NO_LOOPS], {}
 
@@ -63,10 +63,12 @@ def summarise(evidence: Evidence) -> Profiles:
             loops.append(_tally(p, own, own)[:, [0, 1, 3]])
     for iri in population.valued:
         matrix, values = population.values(iri)
-        literals[iri], place = _stand_ins(values, matrix.sum(axis=0))
         subjects, targets = matrix.nonzero()
-        column = signature.data_properties.ids[iri]
-        add(role_number(signature, column, inverse=False, data=True), subjects, place[targets])
+        holders = np.bincount(targets, 1 / np.bincount(subjects)[subjects]).astype(float)
+        literals[iri], place = stand_ins(values, holders, public.has(iri))
+        role = role_number(signature, signature.data_properties.ids[iri], inverse=False, data=True)
+        if (kept := place[targets] >= 0).any():
+            add(role, subjects[kept], place[targets[kept]])
 
     ones = np.ones(len(profile), dtype=np.int64)
     members = csr_array((ones, (population.set_of, profile)), (len(types.weights), count))
@@ -110,43 +112,60 @@ def _renumbered(labels: Ids) -> Ids:
     return np.unique(labels, return_inverse=True)[1]
 
 
-def _refine(coarse: Ids, fine: Ids, weights: Ids | None, limit: int) -> Ids:
-    """Split the heaviest `limit` fine groups off their coarse ones."""
-    fine = _renumbered(coarse * (int(fine.max()) + 1) + fine)
-    heaviest = np.argsort(-np.bincount(fine, weights), kind="stable")[:limit]
-    return _renumbered(np.where(np.isin(fine, heaviest), fine, -1 - coarse))
+class _Groups:
+    """Type sets or individuals, grouped ever more finely, but never into too few private ones."""
+
+    def __init__(self, types: Extents, sets: Ids, weights: Ids, private: Ids | Mask) -> None:
+        self._weights, self._private = weights, private
+        self.of: Ids = np.zeros(len(sets), dtype=np.int64)
+        # Common sets stand alone; the others go with their rarest class, or else their commonest.
+        rank = np.argsort(np.argsort(-types.sizes, kind="stable"))[types.closed.indices]
+        rank[too_few(types.sizes)[types.closed.indices] & private.any()] = 0
+        starts = types.closed.indptr[:-1]
+        self.split(
+            np.minimum.reduceat(np.where(rank, rank, len(rank)), starts)[sets], _CLASS_GROUPS
+        )
+        self.split(np.maximum.reduceat(rank, starts)[sets], _CLASS_GROUPS)
+        self.split(sets, _TYPE_GROUPS)
+
+    def split(self, by: Ids, limit: int) -> None:
+        """Give the `limit` largest parts of the present groups a group of their own."""
+        if limit <= 0:
+            return
+        part = _renumbered(self.of * (int(by.max()) + 1) + by)
+        private, group = np.bincount(part, self._private), self.of[np.unique(part, True)[1]]
+        order = np.argsort(-np.bincount(part, self._weights), kind="stable")
+        chosen = order[~too_few(private[order])][:limit]
+        # Where too few would stay behind, the smallest private part stays with them.
+        behind = np.bincount(group, private * ~np.isin(np.arange(len(group)), chosen))
+        spare = chosen[(private[chosen] > 0) & too_few(behind)[group[chosen]]][::-1]
+        chosen = np.setdiff1d(chosen, spare[np.unique(group[spare], return_index=True)[1]])
+        self.of = _renumbered(np.where(np.isin(part, chosen), part, -1 - self.of))
 
 
-def _type_groups(types: Extents) -> Ids:
-    """Per type set. Common sets stand alone; the others go with their rarest class."""
-    by_size = np.argsort(-types.sizes, kind="stable")
-    closed = types.closed
-    rarest = np.maximum.reduceat(np.argsort(by_size)[closed.indices], closed.indptr[:-1])
-    groups = _refine(np.sign(types.weights), rarest, types.weights, _CLASS_GROUPS)
-    return _refine(groups, np.arange(len(groups)), types.weights, _TYPE_GROUPS)
-
-
-def _profile_of(evidence: Evidence) -> tuple[Ids, Ids]:
-    """Each individual's profile, and the individuals that are one by themselves."""
+def _profile_of(evidence: Evidence, private: Mask) -> tuple[Ids, Ids]:
+    """Each individual's profile, and the public individuals that are one by themselves."""
     population = evidence.population
     roles = [population.subjects[1:], population.objects[1:]]
     for iri in population.valued:
         holders = np.flatnonzero(np.diff(population.values(iri)[0].indptr))
         roles.append(incidence(np.zeros_like(holders), holders, (1, len(population))))
     _, role_set = distinct_rows(vstack(roles).T.tocsr())
-    profile = _refine(_type_groups(evidence.types)[population.set_of], role_set, None, _ROLE_GROUPS)
+    groups = _Groups(evidence.types, population.set_of, np.ones_like(role_set), private)
+    groups.split(role_set, _ROLE_GROUPS)
+    # Those that are pooled for being few can often still be told apart by one class or role.
+    traits = vstack([evidence.types.closed[population.set_of].T, *roles]).tocsr()
+    for trait in np.argsort(-np.diff(traits.indptr), kind="stable")[:_TRAITS].tolist():
+        groups.split(traits[[trait]].toarray()[0], _ENOUGH_GROUPS - int(groups.of.max()) - 1)
     for _ in range(_NEIGHBOUR_ROUNDS):
-        if (room := _ENOUGH_GROUPS - int(profile.max()) - 1) > 0:
-            profile = _refine(profile, _neighbourhoods(population, profile), None, room)
-
-    referrers = np.zeros(len(population), dtype=np.int64)
-    for p in population.used.tolist():
-        targets, counts = np.unique(population.pairs_of(p)[0][:, 1], return_counts=True)
-        referrers[targets] = np.maximum(referrers[targets], counts)
-    landmarks = np.argsort(-referrers, kind="stable")[:_LANDMARKS]
-    landmarks = landmarks[referrers[landmarks] >= MIN_HOLDERS]
-    profile[landmarks] = -1 - landmarks
-    return _renumbered(profile), landmarks
+        if (room := _ENOUGH_GROUPS - int(groups.of.max()) - 1) > 0:
+            groups.split(_neighbourhoods(population, groups.of), room)
+    landmarks = np.argsort(
+        -np.bincount(population.ends[:, 1], minlength=len(population)), kind="stable"
+    )
+    landmarks = landmarks[~private[landmarks]][:_LANDMARKS]
+    groups.of[landmarks] = -1 - landmarks
+    return _renumbered(groups.of), landmarks
 
 
 def _neighbourhoods(population: Population, profile: Ids) -> Ids:
@@ -159,25 +178,3 @@ def _neighbourhoods(population: Population, profile: Ids) -> Ids:
     subject, target = np.concatenate([none, *ends]).T
     shape = len(profile), max(1, len(ends) * count)
     return distinct_rows(incidence(subject, role * count + profile[target], shape))[1]
-
-
-def _stand_ins(literals: Sequence[Literal], holders: Ids) -> tuple[list[tuple[Literal, bool]], Ids]:
-    """Common literals as they are, others by the middle of their band or just their datatype."""
-    common = np.argsort(-holders, kind="stable")[:_COMMON_VALUES]
-    common = common[holders[common] >= MIN_HOLDERS]
-    kept = [(literals[index], True) for index in common.tolist()]
-    place = np.full(len(literals), -1)
-    place[common] = np.arange(len(common))
-    rare = defaultdict(list)
-    for index in np.flatnonzero(place < 0).tolist():
-        literal = literals[index]
-        rare[literal.datatype, literal.language, is_ordered(literal)].append(index)
-    for (datatype, language, ordered), indices in rare.items():
-        if ordered:
-            indices.sort(key=lambda index: value_of(literals[index]).value)
-        bands = min(_BANDS, max(1, len(indices) // MIN_HOLDERS)) if ordered else 1
-        for band in np.array_split(indices, bands):
-            place[band] = len(kept)
-            middle = literals[band[len(band) // 2]]
-            kept.append((middle if ordered else Literal("", datatype, language), False))
-    return kept, place

@@ -1,5 +1,6 @@
 """The clues that a class lies under another: a shortlist of parents, and features for each."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,10 @@ from axiomscore.prediction.schema.schema import Schema
 SHORTLIST = 96
 _NEIGHBOURS = 24
 _NOISE = 1e-3
+_TRAITS = (
+    *("parents", "children", "ancestors", "descendants"),
+    *("children's parents", "share of leaves", "words"),
+)
 _ADJACENT = np.array([-3, -2, -1, 1, 2, 3])
 
 
@@ -35,7 +40,7 @@ class Shortlists(NamedTuple):
 
     parents: Ids
     open: Mask
-    """False for padding: an ancestor, a descendant or a retired class."""
+    """False for padding: an ancestor, a descendant or an obsolete class."""
     features: Floats
 
 
@@ -74,16 +79,24 @@ class Clues:
         noise = np.random.default_rng(0).random(size, dtype=np.float32) * _NOISE
         self._prior = np.where(schema.live, self.traits[:, 1] / 10 + noise, -np.inf)
 
+    @property
+    def names(self) -> list[str]:
+        """Of the features, in the order of `Shortlists.features`."""
+        batch = _Batch(self, top := np.zeros(1, dtype=np.int64))
+        clues = ["votes", *batch.votes(), *batch.tallies(), *batch.comparisons(top[:, None])]
+        traits = [f"{whose} {trait}" for whose in ("its", "own") for trait in _TRAITS]
+        return [*clues, *(f"{clue}, relative" for clue in clues), *traits]
+
     def shortlists(self, nodes: Ids) -> Shortlists:
         """Candidates for a batch of classes. Memory grows with batch × all classes."""
         batch = _Batch(self, nodes)
-        votes = batch.votes()
+        votes = list(batch.votes().values())
         merit = self._merit(nodes, votes)
         width = min(SHORTLIST, self.schema.size)
         parents = np.sort(np.argpartition(merit, -width)[:, -width:])
         merit = np.take_along_axis(merit, parents, axis=1)
-        tallies = _gather([*votes, *batch.tallies()], parents)
-        values = np.array([merit, *tallies, *batch.comparisons(parents)], dtype=np.float32)
+        tallies = _gather([*votes, *batch.tallies().values()], parents)
+        values = np.array([merit, *tallies, *batch.comparisons(parents).values()], dtype=np.float32)
         values = np.maximum(values, 0) * (merit >= 0)
         relative = values / (values.max(axis=2, keepdims=True) + np.float32(1e-6))
         traits = self.traits.T
@@ -113,91 +126,106 @@ class _Batch:
         self.novel = unit(self.label - self.label.multiply(self.inherited))
         """The words that no present ancestor accounts for: they point to the missing one."""
         self.implied = capped(self.own + self.own @ clues.implied + self.inherited)
-        searches = [
-            words.piece_vectors[nodes] @ words.by_piece,
-            words.prose_vectors[nodes] @ words.by_prose,
-            words.phrase_vectors[nodes] @ words.by_phrase,
-            self.novel @ words.by_word,
-        ]
-        self.neighbours = [
-            raised(greatest(refilled(s, s.data * (s.indices != nodes[owners(s)])), _NEIGHBOURS), 3)
-            for s in searches
-        ]
+        searches = {
+            "letters": words.piece_vectors[nodes] @ words.by_piece,
+            "text": words.prose_vectors[nodes] @ words.by_prose,
+            "phrases": words.phrase_vectors[nodes] @ words.by_phrase,
+            "new words": self.novel @ words.by_word,
+        }
+        self.neighbours = {
+            by: raised(
+                greatest(refilled(s, s.data * (s.indices != nodes[owners(s)])), _NEIGHBOURS), 3
+            )
+            for by, s in searches.items()
+        }
         """The classes most like each, by each measure."""
-        self.pooled = unit(sum(self.neighbours), 1)
+        self.pooled = unit(sum(self.neighbours.values()), 1)
         # Terms that were minted together have adjacent IRIs.
         places = (schema.place[nodes, None] + _ADJACENT) % schema.size
         closeness = np.broadcast_to(1 / np.abs(_ADJACENT), places.shape)
         self.adjacent = from_rows(schema.in_order[places], closeness, schema.size)
         self.co_parents = self.parents @ clues.co_parents
 
-    def votes(self) -> list[Sparse]:
+    def votes(self) -> dict[str, Sparse]:
         """Class × all classes: the clues that choose the shortlist."""
         clues, nodes, words = self.clues, self.nodes, self.clues.schema.words
-        return [
-            raised(words.named[nodes] @ words.name_shares, 6) @ words.owner,
-            raised(words.opening[nodes] @ words.by_share, 6),
-            self.neighbours[0],
-            self.pooled @ clues.parents,
-            self.pooled @ clues.telling,
-            self.adjacent @ clues.parents,
-            self.adjacent @ clues.telling,
-            self.co_parents,
-            self.co_parents @ clues.telling,
-            clues.co_parents[nodes] @ clues.telling,
-            self.label @ clues.parent_by_word,
-            raised(words.phrase_vectors[nodes] @ clues.parent_by_phrase, 2),
-            (self.parents + self.parents @ clues.parents) @ clues.child_shares,
-        ]
+        return {
+            "name in names": raised(words.named[nodes] @ words.name_shares, 6) @ words.owner,
+            "name opens definition": raised(words.opening[nodes] @ words.by_share, 6),
+            "alike in letters": self.neighbours["letters"],
+            "parent of the alike": self.pooled @ clues.parents,
+            "ancestor of the alike": self.pooled @ clues.telling,
+            "parent of adjacent IRIs": self.adjacent @ clues.parents,
+            "ancestor of adjacent IRIs": self.adjacent @ clues.telling,
+            "parent of siblings": self.co_parents,
+            "ancestor of siblings": self.co_parents @ clues.telling,
+            "ancestor of children": clues.co_parents[nodes] @ clues.telling,
+            "parent by words": self.label @ clues.parent_by_word,
+            "parent by phrases": raised(words.phrase_vectors[nodes] @ clues.parent_by_phrase, 2),
+            "sibling or uncle": (self.parents + self.parents @ clues.parents) @ clues.child_shares,
+        }
 
-    def tallies(self) -> list[Sparse]:
+    def tallies(self) -> dict[str, Sparse]:
         """Class × all classes: more clues of that shape."""
-        clues = self.clues
-        return [
-            *(found @ clues.parents for found in self.neighbours),
-            *(unit(found, 1) @ clues.strictly_above for found in self.neighbours[:2]),
-            clues.co_parents[self.nodes],
-            self.novel @ clues.parent_by_word,
-            raised(self.label, 2) @ clues.ancestor_by_word,
-            raised(self.novel, 2) @ clues.ancestor_by_word,
-        ]
+        clues, alike = self.clues, list(self.neighbours.items())
+        return {
+            **{f"parent of the alike in {by}": found @ clues.parents for by, found in alike},
+            **{
+                f"above the alike in {by}": unit(x, 1) @ clues.strictly_above for by, x in alike[:2]
+            },
+            "parent of children": clues.co_parents[self.nodes],
+            "parent by new words": self.novel @ clues.parent_by_word,
+            "ancestor by words": raised(self.label, 2) @ clues.ancestor_by_word,
+            "ancestor by new words": raised(self.novel, 2) @ clues.ancestor_by_word,
+        }
 
-    def comparisons(self, candidates: Ids) -> list[Floats | Mask]:
+    def comparisons(self, candidates: Ids) -> dict[str, Floats | Mask]:
         """Class × shortlist: the clues that are only worth computing for a few candidates."""
         clues, nodes, schema = self.clues, self.nodes, self.clues.schema
-        words, own, implied = schema.words, self.own, self.implied
-        above, wanted = clues.above[nodes], [words.label_shares[nodes], unit(self.novel, 1)]
-        expected = capped(self.pooled @ clues.above + above)
-        pieces = capped(words.piece_vectors[nodes] * 1e6)
-        sources = [own, words.named[nodes], capped(own + self.inherited), words.definition[nodes]]
+        words, above = schema.words, clues.above[nodes]
+        own, implied = {"label": self.own}, {"implied words": self.implied}
+        wanted = {"words": words.label_shares[nodes], "new words": unit(self.novel, 1)}
+        sources = own | {"names": words.named[nodes], "lineage": capped(self.own + self.inherited)}
+        sources |= {"definition": words.definition[nodes]} | implied
 
-        def dots(matrix: Sparse, *vectors: Sparse) -> list[Floats]:
-            return _dots(matrix, candidates, vectors)
+        def dots(name: str, matrix: Sparse, vectors: dict[str, Sparse]) -> dict[str, Floats]:
+            found = _dots(matrix, candidates, vectors.values())
+            return {f"{name} {key}": dot for key, dot in zip(vectors, found, strict=True)}
+
+        def alike(name: str, matrix: Sparse, **more: Sparse) -> dict[str, Floats]:
+            return dots(name, matrix, {"alike": matrix[nodes], **more})
 
         weight = (words.label @ words.rarity)[candidates]
-        numbers = words.numbers.sum(axis=1)[candidates]
-        siblings, known_parents = dots(clues.parents, self.parents, above)
-        return [
+        lacking = dots("weight missing from", words.label_rarity, own | implied)
+        [numbers] = _dots(words.numbers, candidates, [self.own])
+        siblings, known = _dots(clues.parents, candidates, [self.parents, above])
+        expected = {"ancestors": above, "expected": capped(self.pooled @ clues.above + above)}
+        return {
             # How much of the candidate's name the class has, and the other way round.
-            *dots(words.label_shares, *sources, implied),
-            *((weight - met) / 10 for met in dots(words.label_rarity, own, implied)),
-            *(numbers - met for met in dots(words.numbers, own)),
-            *dots(words.piece_shares, pieces),
-            *dots(words.label, *wanted),
-            *dots(clues.inherited, *wanted),
-            *dots(words.label_vectors, self.label),
-            *dots(words.phrase_vectors, words.phrase_vectors[nodes]),
-            *dots(words.prose_vectors, words.prose_vectors[nodes]),
-            *dots(words.first, words.first[nodes]),
-            *dots(words.last, words.last[nodes], implied),
+            **dots("its name in", words.label_shares, sources),
+            **{name: (weight - met) / 10 for name, met in lacking.items()},
+            "numbers missing": words.numbers.sum(axis=1)[candidates] - numbers,
+            **dots(
+                "its", words.piece_shares, {"letters": capped(words.piece_vectors[nodes] * 1e6)}
+            ),
+            **dots("its label has", words.label, wanted),
+            **dots("its ancestors have", clues.inherited, wanted),
+            **alike("labels", words.label_vectors),
+            **alike("phrases", words.phrase_vectors),
+            **alike("texts", words.prose_vectors),
+            **alike("first word", words.first),
+            **alike("last word", words.last, implied=self.implied),
             # Where the two stand in the hierarchy.
-            *dots(clues.ancestry, above, expected),
-            *dots(clues.above, clues.ancestry[nodes], self.parents),
-            siblings,
-            known_parents / np.maximum(lengths(clues.parents)[candidates], 1),
-            schema.namespace[nodes, None] == schema.namespace[candidates],
-            1 / np.sqrt(1 + np.abs(schema.place[nodes, None] - schema.place[candidates])),
-        ]
+            **dots("its ancestry in", clues.ancestry, expected),
+            **dots(
+                "under", clues.above, {"ancestry": clues.ancestry[nodes], "parents": self.parents}
+            ),
+            "shared parents": siblings,
+            "known parents": known / np.maximum(lengths(clues.parents)[candidates], 1),
+            "same namespace": schema.namespace[nodes, None] == schema.namespace[candidates],
+            "near IRI": 1
+            / np.sqrt(1 + np.abs(schema.place[nodes, None] - schema.place[candidates])),
+        }
 
 
 def _gather(matrices: list[Sparse], columns: Ids) -> list[Floats]:
@@ -212,7 +240,7 @@ def _gather(matrices: list[Sparse], columns: Ids) -> list[Floats]:
     return list(found[:, :, :width])
 
 
-def _dots(matrix: Sparse, candidates: Ids, vectors: tuple[Sparse, ...]) -> list[Floats]:
+def _dots(matrix: Sparse, candidates: Ids, vectors: Iterable[Sparse]) -> list[Floats]:
     """The dot product of each class's row in each of `vectors` with its candidates' rows."""
     rows, (count, width) = matrix[candidates.ravel()], candidates.shape
     # With columns of its own for each class, one product with a vector gives them all.

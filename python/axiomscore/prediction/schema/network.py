@@ -3,6 +3,7 @@
 scikit-learn's networks and trees judge candidates one by one; on this task they rank worse.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -46,6 +47,12 @@ class Network:
         for inputs, outputs in pairwise([features.shape[1], *_HIDDEN, 1]):
             arrays += [random.normal(0, inputs**-0.5, (inputs, outputs)), np.zeros(outputs)]
         return Network([array.astype(np.float32) for array in arrays])
+
+    @staticmethod
+    def stored(arrays: Mapping[str, Floats]) -> "Network | None":
+        """The one among a model's arrays, if any. It can rank parents in an edited ontology too."""
+        own = [array for name, array in arrays.items() if name.startswith("network")]
+        return Network(own) if own else None
 
     def chances(self, features: Floats, is_open: Mask) -> Floats:
         """List × candidate: how likely each is the pick. What is left of 1 goes to none."""

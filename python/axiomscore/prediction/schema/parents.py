@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from axiomscore.arrays import Floats, Ids, Mask, incidence
-from axiomscore.axioms.decisions import Verdict
 from axiomscore.axioms.kinds import Kind
 from axiomscore.prediction.schema.clues import Clues, Shortlists
 from axiomscore.prediction.schema.matrices import lengths
@@ -32,8 +31,6 @@ class ParentRanker:
 
     def __init__(self, schema: Schema, network: Network) -> None:
         self.schema, self.network = schema, network
-        self._rejected = schema.decided(Kind.SUBCLASS, Verdict.REJECT)
-        self._branches = schema.decided(Kind.SUBCLASS, Verdict.REJECT_BRANCH)
 
     @cached_property
     def clues(self) -> Clues:
@@ -55,15 +52,10 @@ class ParentRanker:
 
     def possible(self, nodes: Ids, parents: Ids, wanted: Mask) -> Mask:
         """`wanted`, less the parents that logic, the curator or the names rule out."""
-        schema, clues = self.schema, self.clues
-        rows = np.nonzero(wanted)[0]
-        left, right = nodes[rows], parents[wanted]
+        schema, left, right = self.schema, nodes[np.nonzero(wanted)[0]], parents[wanted]
         barred = schema.kb.logic.disjoint(schema.representative[left], schema.representative[right])
         barred |= schema.words.opposed(left, right)
-        rejected = self._rejected[nodes] + clues.above[nodes] @ self._branches
-        if rejected.nnz:
-            # A parent under a rejected one would entail the rejected axiom.
-            barred |= lengths(rejected[rows].multiply(clues.above[right])) > 0
+        barred |= schema.rejected(Kind.SUBCLASS, left, right)
         possible = wanted.copy()
         possible[wanted] = ~barred
         return possible
@@ -139,7 +131,8 @@ def _round(
 
 
 def _rejections(schema: Schema) -> Iterator[Examples]:
-    rejected = schema.decided(Kind.SUBCLASS, Verdict.REJECT, Verdict.REJECT_BRANCH)
+    children, parents = schema.node[schema.decided.rejected(Kind.SUBCLASS)].T
+    rejected = incidence(children, parents, (schema.size, schema.size))
     if rejected.nnz:
         clues = Clues(schema, schema.edges)
         for batch in batches(np.flatnonzero(lengths(rejected))):

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from axiomscore.arrays import Ids, Mask, Sparse, incidence
-from axiomscore.axioms.decisions import DecisionsInput, Verdict
+from axiomscore.arrays import Ids, Mask, Sparse
+from axiomscore.axioms.decisions import DecisionsInput
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind
 from axiomscore.axioms.vocabulary import local_name
 from axiomscore.errors import AxiomScoreError
@@ -23,35 +23,40 @@ class Schema:
     """An ontology with the accepted axioms added. Equivalent classes are one node."""
 
     def __init__(self, kb: Ontology, decisions: DecisionsInput = None) -> None:
-        self._decided = Decided(kb, decisions)
+        self.decided = Decided(kb, decisions)
         accepted = {
             kind: np.unique(np.vstack([kb.axioms(kind), pairs]), axis=0)
             for kind in CLASS_KINDS
-            if len(pairs := self._decided.pairs(kind, Verdict.ACCEPT))
+            if len(pairs := self.decided.accepted(kind))
         }
         self.kb = kb = replace(kb, asserted={**kb.asserted, **accepted}) if accepted else kb
         self.node = kb.hierarchy.node
         self.size = kb.hierarchy.nodes
         uses = np.bincount(kb.axioms(Kind.SUBCLASS).ravel(), minlength=len(self.node))
-        retired = np.array([_retired(kb, iri) for iri in kb.classes.iris])
-        order = np.lexsort((-uses, retired, self.node))
+        obsolete = ~kb.classes.usable
+        order = np.lexsort((-uses, obsolete & (np.arange(len(uses)) > 0), self.node))
         self.representative: Ids = order[np.diff(self.node[order], prepend=-1) > 0]
         """The class that stands for each node: the one most used in subclass axioms."""
         self.in_order: Ids = np.argsort(self.representative)
         self.place: Ids = np.argsort(self.in_order)
         """Each node's rank by IRI."""
-        self.live: Mask = ~(retired | kb.logic.unsatisfiable)[self.representative]
+        self.live: Mask = ~(obsolete | kb.logic.unsatisfiable)[self.representative]
         """Per node: it may appear in a suggestion."""
         self.live[0] = False
         links = np.column_stack(kb.hierarchy.node_parents.nonzero()).astype(np.int64)
         self.edges: Ids = links[links[:, 1] > 0]
         """(child, parent) nodes, without owl:Thing."""
 
-    def decided(self, kind: Kind, *verdicts: Verdict) -> Sparse:
-        """Node × node: the pairs with one of these verdicts, both ways round if symmetric."""
-        left, right = self.node[self._decided.pairs(kind, *verdicts)].T
-        matrix = incidence(left, right, (self.size, self.size))
-        return (matrix + matrix.T).tocsr() if kind.symmetric else matrix
+    def rejected(self, kind: Kind, left: Ids, right: Ids) -> Mask:
+        """Per pair of nodes: whether the curator has ruled it out."""
+        return self.decided.rules_out(kind, self.representative[left], self.representative[right])
+
+    def terms_for(self, classes: Ids) -> Ids:
+        """The class to name for each node: one of these, where there is one."""
+        terms = self.representative.copy()
+        others = classes[~np.isin(terms[self.node[classes]], classes)]
+        terms[self.node[others]] = others
+        return terms
 
     def name(self, node: int) -> str:
         return self.kb.classes.label(self.kb.classes.iris[self.representative[node]])
@@ -75,8 +80,3 @@ class Schema:
 
 def _stem(iri: str) -> str:
     return iri.removesuffix(local_name(iri))
-
-
-def _retired(kb: Ontology, iri: str) -> bool:
-    # The OBO convention, which survives in extracts that drop owl:deprecated.
-    return iri in kb.classes.deprecated or kb.classes.label(iri).startswith("obsolete ")

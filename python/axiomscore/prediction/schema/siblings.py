@@ -3,14 +3,20 @@
 from functools import cached_property
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from axiomscore.arrays import Floats, Ids, Mask, row
-from axiomscore.axioms.decisions import Verdict
 from axiomscore.axioms.kinds import Kind
 from axiomscore.prediction.schema.matrices import lengths
 from axiomscore.prediction.schema.schema import Schema, TooLittle
 
+FEATURES = (
+    *(
+        f"{pairs} pairs {among}"
+        for pairs in ("disjoint", "overlapping")
+        for among in ("in the group", "of the class with fewer", "of the class with more")
+    ),
+    *("alike labels", "opposed labels", "defined", "several parents", "other namespace"),
+)
 MAX_GROUP = 300
 MIN_DECLARED = 3
 _UNDECLARED = 0.04
@@ -40,7 +46,7 @@ class Siblings:
         self.overlap = logic.share_descendant(*terms)
         defined = np.isin(np.arange(schema.size), schema.node[list(schema.kb.defined)])
         self.defined: Mask = defined[self.left] | defined[self.right]
-        self.rejected = self._rejected()
+        self.rejected = schema.rejected(Kind.DISJOINT, self.left, self.right)
         self.open: Mask = ~(self.disjoint | self.overlap | self.rejected)
 
     @staticmethod
@@ -57,6 +63,8 @@ class Siblings:
                 f"too little to learn disjointness from ({positive.sum()} disjoint pairs of "
                 f"siblings; it takes {MIN_DECLARED})"
             )
+        from sklearn.linear_model import LogisticRegression  # a second to import
+
         against = self._shares(negative)
         features = np.column_stack([self._shares(positive), against, self._traits])
         # Each pair again as if its group had no declaration, which is how most are missed.
@@ -91,9 +99,9 @@ class Siblings:
     def _shares(self, marked: Mask) -> Floats:
         """Pair × 3: how many other pairs are marked in its group, and among each class's own."""
         sides, size = self._sides, len(marked)
-        of_group = (np.bincount(self.parent, marked)[self.parent] - marked) / np.bincount(
+        of_group = (np.bincount(self.parent, marked)[self.parent] - marked) / self.tally[1][
             self.parent
-        )[self.parent]
+        ]
         counts = np.bincount(sides, np.tile(marked, 2))[sides].reshape(2, size) - marked
         of_class = counts / np.bincount(sides)[sides].reshape(2, size)
         shares: Floats = np.column_stack([of_group, of_class.min(axis=0), of_class.max(axis=0)])
@@ -120,15 +128,3 @@ class Siblings:
                 schema.namespace[left] != schema.namespace[right],
             ]
         )
-
-    def _rejected(self) -> Mask:
-        """The pairs that would entail a rejected axiom, or lie in a rejected branch."""
-        schema, hierarchy = self.schema, self.schema.kb.hierarchy
-        above, below = hierarchy.node_ancestors, hierarchy.node_descendants
-        refused = schema.decided(Kind.DISJOINT, Verdict.REJECT, Verdict.REJECT_BRANCH)
-        branches = schema.decided(Kind.DISJOINT, Verdict.REJECT_BRANCH)
-        rejected = np.zeros(len(self.left), dtype=bool)
-        if refused.nnz and len(rejected):
-            rejected |= (below @ refused @ above)[self.left, self.right]
-            rejected |= lengths((above @ branches)[self.left].multiply(above[self.right])) > 0
-        return rejected

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from axiomscore.arrays import Floats, Sparse
+from axiomscore.axioms.kinds import Kind
 from axiomscore.prediction.graph import Graph, Value
 from axiomscore.prediction.schema.matrices import (
     from_rows,
@@ -24,7 +25,7 @@ _INDIRECT = 0.99
 
 
 def subclass_graph(ranker: ParentRanker) -> bytes:
-    """C ⊑ D scores 1 if entailed, and otherwise as the likeliest parent of C at or under D."""
+    """C ⊑ D is certain if entailed, or else as likely as the best parent of C at or under D."""
     schema = ranker.schema
     above = schema.kb.hierarchy.node_ancestors
     follows = refilled(above, np.where(above.indices == owners(above), 1, _INDIRECT))
@@ -36,7 +37,8 @@ def subclass_graph(ranker: ParentRanker) -> bytes:
     ]
     graph = Graph()
     left, right = (graph.ids(side, schema.node.astype(np.int32)) for side in ("left", "right"))
-    return graph.build({"score": _look_up(vstack(blocks, format="csr"), left, right)})
+    plausibility = _look_up(vstack(blocks, format="csr"), left, right)
+    return graph.build({"score": Kind.SUBCLASS.score_of(plausibility)})
 
 
 def disjoint_graph(siblings: Siblings, chances: Floats) -> bytes:

@@ -9,7 +9,8 @@ public enum Kind {
   DISJOINT_PROPERTIES("DisjointObjectProperties"),
   EQUIVALENT_PROPERTIES("EquivalentObjectProperties"),
   DOMAIN("ObjectPropertyDomain"),
-  RANGE("ObjectPropertyRange");
+  RANGE("ObjectPropertyRange"),
+  FUNCTIONAL("FunctionalObjectProperty");
 
   private final String syntax;
 

@@ -47,6 +47,12 @@ public final class ScorerBuilder {
     return this;
   }
 
+  /** Lets a model that {@link #train} writes show an individual, a class's members or values. */
+  public ScorerBuilder publicTerm(String name) {
+    arguments.add("--public=" + name);
+    return this;
+  }
+
   /** The {@code axiomscore} command; by default, {@link Installation#find}. */
   public ScorerBuilder executable(Path command) {
     executable = command;

@@ -17,7 +17,7 @@ public final class Workspace {
 
   /**
    * The best {@code top} parents, disjoint classes and equivalents of a class, each type in order.
-   * Entailed, contradicted and decided axioms are left out.
+   * Each type's list is what {@code suggest --class} gives.
    */
   public Findings partners(String classIri, int top) {
     return Gateway.parse(gateway.call("partners", classIri, top), Findings.class);

@@ -1,11 +1,16 @@
 package org.axiomscore.owlapi;
 
+import java.io.IOException;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import org.semanticweb.owlapi.apibinding.OWLManager;
+import org.semanticweb.owlapi.functional.parser.OWLFunctionalSyntaxOWLParser;
 import org.semanticweb.owlapi.functional.renderer.FunctionalSyntaxObjectRenderer;
+import org.semanticweb.owlapi.io.StringDocumentSource;
 import org.semanticweb.owlapi.model.OWLAxiom;
 import org.semanticweb.owlapi.model.OWLOntology;
 import org.semanticweb.owlapi.model.OWLOntologyCreationException;
+import org.semanticweb.owlapi.model.OWLOntologyLoaderConfiguration;
 import org.semanticweb.owlapi.util.DefaultPrefixManager;
 
 /**
@@ -16,6 +21,9 @@ import org.semanticweb.owlapi.util.DefaultPrefixManager;
  */
 public final class FunctionalSyntax {
   private static final OWLOntology EMPTY = emptyOntology();
+  private static final OWLOntology SCRATCH = emptyOntology();
+  private static final OWLOntologyLoaderConfiguration SETTINGS =
+      new OWLOntologyLoaderConfiguration();
 
   private final StringWriter text = new StringWriter();
   private final FunctionalSyntaxObjectRenderer renderer =
@@ -32,6 +40,19 @@ public final class FunctionalSyntax {
     text.getBuffer().setLength(0);
     axiom.getAxiomWithoutAnnotations().accept(renderer);
     return text.toString();
+  }
+
+  /** Reads one axiom of any type, as Python writes it. */
+  public static synchronized OWLAxiom parse(String axiom) {
+    try {
+      new OWLFunctionalSyntaxOWLParser()
+          .parse(new StringDocumentSource("Ontology(" + axiom + ")"), SCRATCH, SETTINGS);
+      return SCRATCH.getAxioms().iterator().next();
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
+    } finally {
+      SCRATCH.getOWLOntologyManager().removeAxioms(SCRATCH, SCRATCH.getAxioms());
+    }
   }
 
   private static OWLOntology emptyOntology() {

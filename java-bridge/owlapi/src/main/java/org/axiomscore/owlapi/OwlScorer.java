@@ -10,8 +10,8 @@ import org.semanticweb.owlapi.model.OWLAxiom;
 import org.semanticweb.owlapi.model.OWLClass;
 
 /**
- * An {@link AxiomScorer}'s methods for OWL API axioms: the three class axiom types, with class
- * expressions, and the five object property types. It is thread-safe, and does not own the scorer.
+ * An {@link AxiomScorer}'s methods for OWL API axioms of each {@link Kind}, with class expressions.
+ * It is thread-safe, and does not own the scorer.
  */
 public final class OwlScorer {
   private final AxiomScorer scorer;

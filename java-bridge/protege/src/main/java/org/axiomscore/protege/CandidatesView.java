@@ -11,6 +11,7 @@ import org.axiomscore.Candidate;
 import org.axiomscore.Findings;
 import org.axiomscore.Kind;
 import org.axiomscore.Workspace;
+import org.axiomscore.owlapi.FunctionalSyntax;
 import org.protege.editor.owl.ui.view.cls.AbstractOWLClassViewComponent;
 import org.semanticweb.owlapi.model.IRI;
 import org.semanticweb.owlapi.model.OWLClass;
@@ -107,13 +108,12 @@ public final class CandidatesView extends AbstractOWLClassViewComponent {
                   .map(this::row)
                   .collect(Collectors.toList());
           String notes = String.join("\n", partners.notes());
-          table.show(
-              rows, rows.isEmpty() ? ("No open candidate has a score.\n" + notes).strip() : notes);
+          table.show(rows, rows.isEmpty() ? ("Nothing to suggest.\n" + notes).strip() : notes);
         });
   }
 
   private Row row(Candidate candidate) {
     OWLClass partner = getOWLDataFactory().getOWLClass(IRI.create(candidate.operands().get(1)));
-    return new Row(candidate, Row.axiomOf(candidate, getOWLDataFactory()), partner);
+    return new Row(candidate, FunctionalSyntax.parse(candidate.axiom()), partner);
   }
 }

@@ -114,13 +114,15 @@ final class Engine {
     return folder.resolve("model.axs");
   }
 
-  /** An edit and its undo cancel out. Annotations do not count. */
+  /** An edit and its undo cancel out. Labels and definitions count: the model reads them. */
   synchronized void note(OWLOntologyChange change) {
     boolean counts =
         change.isImportChange()
             || change.isAxiomChange()
                 && (change.getAxiom().isLogicalAxiom()
-                    || change.getAxiom().isOfType(AxiomType.DECLARATION));
+                    || change
+                        .getAxiom()
+                        .isOfType(AxiomType.DECLARATION, AxiomType.ANNOTATION_ASSERTION));
     if (counts && closure.contains(change.getOntology())) {
       editedDuringSnapshot |= !snapshotWritten;
       Object subject =

@@ -7,6 +7,7 @@ import javax.swing.JButton;
 import org.axiomscore.Candidate;
 import org.axiomscore.Findings;
 import org.axiomscore.Workspace;
+import org.axiomscore.owlapi.FunctionalSyntax;
 import org.protege.editor.owl.ui.view.AbstractOWLViewComponent;
 import org.semanticweb.owlapi.model.OWLAxiom;
 
@@ -59,7 +60,7 @@ public final class FindingsView extends AbstractOWLViewComponent implements Sess
   private void showFindings(Findings findings) {
     List<Row> rows = new ArrayList<>();
     for (Candidate candidate : findings.candidates()) {
-      OWLAxiom axiom = Row.axiomOf(candidate, getOWLDataFactory());
+      OWLAxiom axiom = FunctionalSyntax.parse(candidate.axiom());
       rows.add(new Row(candidate, axiom, axiom));
     }
     display(rows, String.join("\n", findings.notes()));

@@ -1,6 +1,5 @@
 package org.axiomscore.protege;
 
-import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.axiomscore.Candidate;
@@ -25,36 +24,6 @@ final class Row {
     this.candidate = candidate;
     this.axiom = axiom;
     this.subject = subject;
-  }
-
-  /** The axiom of a candidate between two named terms. */
-  static OWLAxiom axiomOf(Candidate candidate, OWLDataFactory owl) {
-    List<String> operands = candidate.operands();
-    IRI left = IRI.create(operands.get(0));
-    IRI right = IRI.create(operands.get(1));
-    switch (candidate.kind()) {
-      case SUBCLASS:
-        return owl.getOWLSubClassOfAxiom(owl.getOWLClass(left), owl.getOWLClass(right));
-      case DISJOINT:
-        return owl.getOWLDisjointClassesAxiom(owl.getOWLClass(left), owl.getOWLClass(right));
-      case EQUIVALENT:
-        return owl.getOWLEquivalentClassesAxiom(owl.getOWLClass(left), owl.getOWLClass(right));
-      case SUBPROPERTY:
-        return owl.getOWLSubObjectPropertyOfAxiom(
-            owl.getOWLObjectProperty(left), owl.getOWLObjectProperty(right));
-      case DISJOINT_PROPERTIES:
-        return owl.getOWLDisjointObjectPropertiesAxiom(
-            owl.getOWLObjectProperty(left), owl.getOWLObjectProperty(right));
-      case EQUIVALENT_PROPERTIES:
-        return owl.getOWLEquivalentObjectPropertiesAxiom(
-            owl.getOWLObjectProperty(left), owl.getOWLObjectProperty(right));
-      case DOMAIN:
-        return owl.getOWLObjectPropertyDomainAxiom(
-            owl.getOWLObjectProperty(left), owl.getOWLClass(right));
-      default:
-        return owl.getOWLObjectPropertyRangeAxiom(
-            owl.getOWLObjectProperty(left), owl.getOWLClass(right));
-    }
   }
 
   /** Whether the ontology or an import states the axiom, with or without annotations. */

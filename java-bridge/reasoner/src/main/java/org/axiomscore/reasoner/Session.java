@@ -11,13 +11,14 @@ import org.semanticweb.HermiT.Configuration;
 import org.semanticweb.HermiT.ReasonerFactory;
 import org.semanticweb.elk.owlapi.ElkReasonerFactory;
 import org.semanticweb.owlapi.apibinding.OWLManager;
+import org.semanticweb.owlapi.formats.FunctionalSyntaxDocumentFormat;
 import org.semanticweb.owlapi.formats.NTriplesDocumentFormat;
 import org.semanticweb.owlapi.io.StreamDocumentSource;
+import org.semanticweb.owlapi.io.StringDocumentSource;
 import org.semanticweb.owlapi.model.IRI;
 import org.semanticweb.owlapi.model.OWLAxiom;
 import org.semanticweb.owlapi.model.OWLClass;
 import org.semanticweb.owlapi.model.OWLDataFactory;
-import org.semanticweb.owlapi.model.OWLObjectProperty;
 import org.semanticweb.owlapi.model.OWLOntology;
 import org.semanticweb.owlapi.model.OWLOntologyCreationException;
 import org.semanticweb.owlapi.model.OWLOntologyManager;
@@ -25,7 +26,7 @@ import org.semanticweb.owlapi.reasoner.OWLReasoner;
 
 /**
  * One ontology under ELK or HermiT. Work runs on a daemon thread, so that the caller can stop
- * waiting for it. Axioms are given as lines of "Type left right".
+ * waiting for it. Axioms are given in functional syntax.
  */
 public final class Session {
   private final OWLOntologyManager manager = OWLManager.createOWLOntologyManager();
@@ -91,8 +92,14 @@ public final class Session {
 
   private <T> T ask(String added, Function<OWLReasoner, T> question)
       throws OWLOntologyCreationException {
-    OWLOntology ontology = manager.createOntology(base);
-    added.lines().forEach(line -> manager.addAxiom(ontology, axiom(line.split(" "))));
+    OWLOntology ontology =
+        manager.loadOntologyFromOntologyDocument(
+            new StringDocumentSource(
+                "Ontology(" + added + ")",
+                IRI.create("urn:axiomscore:added"),
+                new FunctionalSyntaxDocumentFormat(),
+                null));
+    manager.addAxioms(ontology, base);
     OWLReasoner reasoner = null;
     try {
       running = reasoner = reasoner(ontology);
@@ -116,37 +123,8 @@ public final class Session {
     return new ReasonerFactory().createReasoner(ontology, configuration);
   }
 
-  private OWLAxiom axiom(String[] words) {
-    String left = words[1];
-    String right = words[2];
-    switch (words[0]) {
-      case "SubClassOf":
-        return terms.getOWLSubClassOfAxiom(cls(left), cls(right));
-      case "DisjointClasses":
-        return terms.getOWLDisjointClassesAxiom(cls(left), cls(right));
-      case "EquivalentClasses":
-        return terms.getOWLEquivalentClassesAxiom(cls(left), cls(right));
-      case "SubObjectPropertyOf":
-        return terms.getOWLSubObjectPropertyOfAxiom(property(left), property(right));
-      case "DisjointObjectProperties":
-        return terms.getOWLDisjointObjectPropertiesAxiom(property(left), property(right));
-      case "EquivalentObjectProperties":
-        return terms.getOWLEquivalentObjectPropertiesAxiom(property(left), property(right));
-      case "ObjectPropertyDomain":
-        return terms.getOWLObjectPropertyDomainAxiom(property(left), cls(right));
-      case "ObjectPropertyRange":
-        return terms.getOWLObjectPropertyRangeAxiom(property(left), cls(right));
-      default:
-        throw new IllegalArgumentException("unknown axiom type " + words[0]);
-    }
-  }
-
   private OWLClass cls(String iri) {
     return terms.getOWLClass(IRI.create(iri));
-  }
-
-  private OWLObjectProperty property(String iri) {
-    return terms.getOWLObjectProperty(IRI.create(iri));
   }
 
   private static <T> Future<T> start(Callable<T> work) {

@@ -6,14 +6,15 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from axiomscore.arguments import wrong
 from axiomscore.arrays import Floats
 from axiomscore.axioms.kinds import Kind
 from axiomscore.errors import AxiomScoreError
 from axiomscore.ontology.ontology import Ontology
 from axiomscore.ontology.similarity import similarities
-from axiomscore.prediction.axiom_space import axiom_similarities
 from axiomscore.prediction.graph import Graph, Value
 from axiomscore.prediction.pairs import checked_pairs, sides_of
+from axiomscore.prediction.paper.axiom_space import axiom_similarities
 
 MAX_AXIOMS = 12_000
 MAX_TABLE_CELLS = 100_000_000
@@ -37,14 +38,19 @@ class AxiomEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.combine = combine
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        if not isinstance(self.ontology, Ontology):
+            raise wrong("ontology", self.ontology, "what `read_labels` returned")
         self.sides_ = sides_of(self.ontology, Kind(self.kind))
-        self.basis_ = checked_pairs(X, self.sides_)
+        self.basis_ = checked_pairs(X, self.ontology, Kind(self.kind))
         self.n_features_in_ = 2
         return self
 
     def transform(self, X: Any) -> Floats:
         check_is_fitted(self)
-        pairs, symmetric = checked_pairs(X, self.sides_), Kind(self.kind).symmetric
+        pairs, symmetric = (
+            checked_pairs(X, self.ontology, Kind(self.kind)),
+            Kind(self.kind).symmetric,
+        )
         left, right = (side.hierarchy for side in self.sides_)
         return axiom_similarities((left, right), symmetric, pairs, self.basis_, self.combine)
 

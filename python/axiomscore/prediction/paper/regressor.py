@@ -16,10 +16,11 @@ from sklearn.svm import SVR
 from axiomscore.arrays import Floats, Ids
 from axiomscore.axioms.kinds import Kind
 from axiomscore.ontology.ontology import Ontology
-from axiomscore.prediction.axiom_space import COMBINATIONS
-from axiomscore.prediction.encoders import AxiomEncoder, refuse_too_large
 from axiomscore.prediction.graph import Graph, Value
 from axiomscore.prediction.pairs import folds, pair_groups
+from axiomscore.prediction.paper.axiom_space import COMBINATIONS
+from axiomscore.prediction.paper.encoder import AxiomEncoder, refuse_too_large
+from axiomscore.prediction.runtime import batch_for
 
 _INNER_FOLDS = 3
 _ONE_FOLD_SUFFICES = 1500
@@ -86,6 +87,8 @@ class PaperRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.pipeline_ = search.best_estimator_
         self.facts_ = {
             "validation_rmse": round(-float(search.best_score_), 4),
+            "features": ["similarity to each training axiom"],
+            "batch": batch_for(len(X)),
             **{name.split("__")[1]: value for name, value in search.best_params_.items()},
         }
         return self

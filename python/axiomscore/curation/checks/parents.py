@@ -1,0 +1,29 @@
+"""A parent that brings nearly all the individuals of a class into a clash."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from axiomscore.axioms.kinds import Kind
+from axiomscore.curation.context import Context
+from axiomscore.curation.finding import Finding
+from axiomscore.curation.overlaps import CONFIRMED, share
+from axiomscore.curation.violators import violated
+
+_SEVERAL = 5
+
+
+def check(context: Context) -> Iterator[Finding]:
+    evidence, naming, apart = context.evidence, context.naming, context.kb.axioms(Kind.DISJOINT)
+    asserted = set(map(tuple, context.kb.axioms(Kind.SUBCLASS).tolist()))
+    blamed: dict[tuple[int, int], dict[int, list[list[int]]]] = defaultdict(dict)
+    for pair in apart[evidence.counts(Kind.DISJOINT, *apart.T).counterexamples > 0].tolist():
+        for type_set, chains in naming.in_both(*pair):
+            for edge in asserted.intersection(edge for each in chains for edge in pairwise(each)):
+                blamed[edge].setdefault(type_set, chains)
+    for edge, sets in sorted(blamed.items()):
+        against, size = int(evidence.types.weights[list(sets)].sum()), int(evidence.sizes[edge[0]])
+        if against >= max(_SEVERAL, CONFIRMED * size):
+            what = f"it puts {share(against, size)} individuals in two disjoint classes"
+            groups = naming.whole_sets(sets.items())
+            yield violated(context.axiom(Kind.SUBCLASS, *edge), what, size, groups)

@@ -1,0 +1,68 @@
+"""What the reader of a list must know: what was checked, and where the evidence is thin."""
+
+from collections.abc import Iterator, Sequence
+
+from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Sort
+from axiomscore.curation.context import Context
+from axiomscore.reasoning.reasoner import REASONERS
+from axiomscore.scoring.scorer import ENOUGH
+
+
+def evidence_notes(context: Context, kinds: Sequence[Kind]) -> Iterator[str]:
+    evidence, own = context.evidence, context.scope.own[Sort.CLASS]
+    if set(kinds) & set(CLASS_KINDS):
+        if not evidence.individuals:
+            yield "There are no individuals, so suggestions rest on the schema alone."
+        elif evidence.single_typed:
+            yield (
+                "Individuals have one most specific type each, so their types show no missing "
+                "parent, and not overlapping proves nothing. They only veto suggestions, which "
+                "rest on the schema."
+            )
+        elif sparse := int((own & context.scorer.sparse).sum()):
+            yield (
+                f"{sparse:,} of {own.sum():,} classes have fewer than {ENOUGH} individuals; "
+                "suggestions for those rest on the schema."
+            )
+        if context.overlaps.is_noisy:
+            yield (
+                f"{context.overlaps.clashing.sum():,} individuals break a declared disjointness "
+                "(see audit), so their types are not trusted to move a class elsewhere."
+            )
+    if set(kinds) - set(CLASS_KINDS) and len(evidence.kb.properties) > 1:
+        if not evidence.local:
+            yield "Property axioms need relations, which are not read from an endpoint."
+        elif not len(evidence.population.used):
+            yield "No individuals are related, so no property axioms are suggested."
+
+
+def audit_notes(context: Context, foreign: int, known: int, unlisted: int) -> Iterator[str]:
+    """With the numbers of findings left out, and of violators under decisions that list none."""
+    yield context.scope.note
+    if foreign:
+        yield f"Left out as about other terms: {foreign:,}."
+    if known:
+        yield f"Left out as already decided or seen: {known:,}."
+    if unlisted:
+        yield (
+            f"Decisions of format 1 do not say whom they saw, and hide {unlisted:,} violators. "
+            "Decide on those axioms again, or give --since, to be told of new ones."
+        )
+    if not context.evidence.individuals:
+        yield "There are no individuals, so only unsatisfiable classes can be found."
+    elif not len(context.kb.axioms(Kind.DISJOINT)):
+        yield "No classes are declared disjoint, so no individual's types can clash."
+    yield f"Checked against {checked_against(context)}."
+
+
+def checked_against(context: Context) -> str:
+    evidence, missing = context.evidence, context.kb.origin.missing_imports
+    relations = "types and relations" if evidence.local else "types"
+    checked = "the hierarchy, disjointness, domains, ranges and restrictions"
+    if evidence.individuals:
+        checked += f", and the {relations} of {evidence.individuals:,} individuals"
+    if missing:
+        checked += f", but without {', '.join(missing)}"
+    if context.reasoner:
+        return f"{checked}; the ontology's own files also with {REASONERS[context.reasoner.name]}"
+    return f"{checked}; not with a reasoner (--reasoner)"

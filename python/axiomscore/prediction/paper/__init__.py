@@ -1,0 +1,1 @@
+"""The published method: regressors over each axiom's similarity to the training axioms."""

@@ -1,0 +1,1 @@
+"""Choosing between exact, predicted and schema scores."""
