@@ -200,11 +200,60 @@ def test_a_strangers_file_cannot_reach_other_files(tmp_path, monkeypatch):
             axiomscore.load(rewritten(tmp_path, **change)).predict("Otter SubClassOf Bird")
 
 
-def test_a_file_of_format_1_still_opens_whole():
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_file_of_each_format_opens_whole(version):
     fixtures = ROOT / "tests" / "fixtures"
-    model = axiomscore.load(fixtures / "model-format-1.axs")
-    expected = json.loads((fixtures / "model-format-1.json").read_text())
+    model = axiomscore.load(fixtures / f"model-format-{version}.axs")
+    expected = json.loads((fixtures / f"model-format-{version}.json").read_text())
     result = model.predict([row["axiom"] for row in expected])
     assert result.score == pytest.approx([row["score"] for row in expected], abs=1e-5)
     assert result.source.tolist() == [row["source"] for row in expected]
     assert len(model.explain(expected[0]["axiom"])) == 3
+
+
+def test_a_file_of_format_1_is_brought_to_one_scale_and_keeps_its_fingerprint(tmp_path):
+    model = axiomscore.load(ROOT / "tests/fixtures/model-format-1.axs")
+    axiomscore.export(model, tmp_path)
+    left, right = model.class_ids(["C30", "C4", "C7"]), model.class_ids(["C4", "C30", "C1"])
+    session = onnxruntime.InferenceSession(tmp_path / "SubClassOf.onnx")
+    outputs = session.run(["score", "from_schema"], {"left": left, "right": right})
+    np.testing.assert_allclose(outputs, [[1, -1, 1], [1, 1, 0]])
+    assert model.ontology.fingerprint == model.fingerprint
+    assert not model.outdated_by(model.ontology)
+    assert model.manifest["public"] == ["owl:Thing"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "what"),
+    [
+        ("@prefix", "# a comment\n@prefix", None),
+        ('"kiwi"', '"apteryx"', "labels"),
+        ("A bird that hunts", "A bird which hunts", "synonyms or definitions"),
+        (":Otter a owl:Class", ":Otter owl:deprecated true ; a owl:Class", "obsolete classes"),
+        (
+            ":Otter a owl:Class",
+            ":Otter rdfs:subClassOf :Carnivore ; a owl:Class",
+            "terms or axioms",
+        ),
+        (":eats a owl:", ":eats a owl:FunctionalProperty, owl:", "terms or axioms"),
+    ],
+)
+def test_a_changed_ontology_is_named_wherever_a_model_meets_one(cli, tmp_path, old, new, what):
+    (edited := tmp_path / "edited.ttl").write_text(EXAMPLE.read_text().replace(old, new))
+    (axioms := tmp_path / "axioms.txt").write_text("Otter SubClassOf Bird")
+    for command in (
+        ("suggest", edited, "--model", EXAMPLE_MODEL, "--class", "Otter"),
+        ("score", EXAMPLE_MODEL, axioms, "--data", edited),
+    ):
+        said = [line for line in cli(*command).err.splitlines() if "has changed" in line]
+        assert [line.split("(")[1].split(")")[0] for line in said] == [what] * bool(what)
+
+
+def test_the_manifest_names_the_features_of_each_predictor():
+    model = axiomscore.load(ROOT / "tests/fixtures/model-format-2.axs")
+    graphs = model.manifest["graphs"]
+    ranked = graphs["SubClassOf"]["schema"]["features"]
+    assert len(set(ranked)) == len(model.part("SubClassOf").arrays["network0"])
+    assert all(
+        len(set(facts["features"])) == len(facts["features"]) > 1 for facts in graphs.values()
+    )

@@ -230,3 +230,20 @@ def test_the_gradient_matches_finite_differences():
         place, before = np.abs(slopes).argmax(), loss()
         weights.flat[place] += 1e-7
         assert (loss() - before) / 1e-7 == pytest.approx(slopes.flat[place], rel=1e-3)
+
+
+def test_a_contradicted_axiom_has_the_lowest_score_of_its_type(kb):
+    found = axiomscore.train(kb).predict(["Cyst SubClassOf Ulcer", "Cyst DisjointWith SkinCyst"])
+    assert (found.score.tolist(), found.logic.tolist()) == ([-1, 0], [2, 2])
+
+
+def test_a_model_file_holds_all_that_ranking_a_class_takes():
+    kb = ontology(
+        clinic(HIDDEN) + ':Cyst rdfs:comment "A sac of the lung." ; rdfs:label "Cyst", "bleb" .'
+    )
+    model = axiomscore.train(kb)
+    alone, whole = (
+        axiomscore.suggest(x, model=model, classes="LungCyst") for x in (model.ontology, kb)
+    )
+    assert model.ontology.classes.synonyms == {EX + "Cyst": ["bleb"]}
+    assert alone == whole != []

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -205,7 +206,9 @@ def findings_are_listed_and_rejections_saved(protege, home):
     standing = {row[0]: row[4] for row in protege.until(FINDINGS, "violated")["rows"]}
     assert standing["fish DisjointWith mammal"] == "violated"
     assert standing[penguin] == "suggested"
-    assert standing["Functional: 'has parent'"] == "suggested"
+    assert [now for row, now in standing.items() if re.match("Functional.*has parent", row)] == [
+        "suggested"
+    ]
     protege("rows", FINDINGS, 0, 0)
     assert "Accept" not in protege("state", FINDINGS)["buttons"]
     protege("rows", FINDINGS, *[list(standing).index(penguin)] * 2)

@@ -8,6 +8,7 @@ from itertools import islice
 
 import numpy as np
 
+from axiomscore.arguments import checked
 from axiomscore.arrays import Ids, Mask, Sparse, incidence, row
 from axiomscore.axioms.batch import BatchReader
 from axiomscore.axioms.kinds import Kind, Sort
@@ -156,6 +157,7 @@ class Evidence:
             self.types.refuting(usage, left, right),
         )
 
+    @checked
     def save(self, path: PathLike) -> None:
         """Write a file that `data` accepts in place of the sources, and that loads faster."""
         write_facts(path, self.kb, self.population.facts if self.has_links else self.facts)

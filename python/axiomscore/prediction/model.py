@@ -221,9 +221,9 @@ class Model:
             what and f"The ontology has changed since the model was trained ({what}); retrain it."
         )
 
-    def _read_training(self, kind: Kind) -> tuple[Ids, Floats]:
+    def _read_training(self, name: str) -> tuple[Ids, Floats]:
         """The (left, right) ids and the scores of a type's training axioms."""
-        if self.learned_from(self._trained(kind)) == Source.SCHEMA:
+        if self.learned_from(kind := self._trained(name)) == Source.SCHEMA:
             raise AxiomScoreError(f"{kind} was learned from the schema, without scored axioms")
         return self._archive.axioms(kind, f"{kind}/pairs"), self._archive.array(f"{kind}/scores")
 
@@ -273,7 +273,10 @@ def _paired(left: ArrayLike, right: ArrayLike) -> tuple[Ids, Ids]:
 
 
 def _id_vector(ids: ArrayLike) -> Ids:
-    array = np.array(ids, copy=None, ndmin=1)
-    if array.ndim > 1 or (array.dtype.kind not in "iu" and array.size):
-        raise AxiomScoreError("ids must be a flat array of integers")
-    return array.astype(np.int64, copy=False)
+    try:
+        array = np.array(ids, copy=None, ndmin=1)
+        if array.ndim == 1 and (array.dtype.kind in "iu" or not array.size):
+            return array.astype(np.int64, copy=False)
+    except ValueError:  # rows of different lengths
+        pass
+    raise AxiomScoreError("ids must be a flat array of integers")
