@@ -10,7 +10,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from statistics import median
 from types import SimpleNamespace
-from typing import Any
 
 from measure import ROOT, table
 from py4j.java_gateway import CallbackServer, CallbackServerParameters
@@ -31,13 +30,14 @@ class Meter:
         self.seconds = 0.0
         timed = ("score", "score_ids", "predict", "predict_ids")
         methods = {name: self._timed(getattr(model, name)) for name in timed}
-        self.model: Any = SimpleNamespace(kinds=model.kinds, signature=model.signature, **methods)
+        self.model = model
+        vars(model).update(methods)
 
     def _timed(self, method: Callable[..., object]) -> Callable[..., object]:
         def call(*args: object, **options: object) -> object:
-            start = time.perf_counter()
+            start = time.perf_counter() - self.seconds  # one timed method may call another
             answer = method(*args, **options)
-            self.seconds += time.perf_counter() - start
+            self.seconds = time.perf_counter() - start
             return answer
 
         return call

@@ -146,5 +146,5 @@ def test_decide_replaces_only_what_it_wrote(cli, folder, name):
     edited = written + "<!-- mine -->" if "owl" in name else f"# mine\n{written}"
     (folder / name).write_text(edited)
     before = contents(folder)
-    assert "did not write it" in cli(*decide, "--accept", "eats Domain Animal").err
+    assert "not as decide wrote it" in cli(*decide, "--accept", "eats Domain Animal").err
     assert contents(folder) == before

@@ -66,7 +66,7 @@ def check_output(path: PathLike, content: Content = Content.OTHER) -> None:
 
 
 def not_replaced(path: PathLike, cause: str) -> AxiomScoreError:
-    return AxiomScoreError(f"{cause}, and will not be overwritten; name another file", path)
+    return AxiomScoreError(f"{cause}, so it will not be overwritten; name another file", path)
 
 
 @contextmanager

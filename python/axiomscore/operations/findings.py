@@ -221,7 +221,7 @@ def _decisions(
         yield new
         if earlier and new.verdict is not Verdict.ACCEPT and _is_stated(kb, axiom):
             log.warning(
-                "the ontology has %s until the module is written again with -o",
+                "%s leaves the ontology only when `decide -o` rewrites its module",
                 kb.signature.labelled(axiom),
             )
         if not fault:

@@ -21,7 +21,7 @@ class Score(NamedTuple):
     source: str
 
 
-class Scores(Table):
+class Scores(Table, Sequence[Score]):
     """Arrays with an entry for each axiom, in input order. NaN stands for an absent figure."""
 
     fields = Score._fields
@@ -44,6 +44,15 @@ class Scores(Table):
     def __iter__(self) -> Iterator[Score]:
         axioms = [getattr(each, "axiom", each) for each in self.axioms or [None] * len(self)]
         return map(Score._make, zip(axioms, *self.figures(), strict=True))
+
+    def __getitem__(self, at: Any) -> Any:
+        if isinstance(at, slice):
+            return list(self)[at]
+        row = range(len(self))[at]
+        given = self.axioms[row] if len(self.axioms) else None
+        figures = (float(column[row]) for column in (self.score, self.low, self.high))
+        logic = "" if row in self.errors else str(Status(self.logic[row]))
+        return Score._make((getattr(given, "axiom", given), *figures, logic, self.source[row]))
 
     def figures(self) -> list[list[Any]]:
         """The columns after the axiom, as lists."""

@@ -39,7 +39,7 @@ def check_target(path: Path) -> Content:
     content = Content.ONTOLOGY if suffix in _MODULES else Content.OTHER
     check_output(path, content)
     if path.is_file() and path.stat().st_size and not _is_ours(path):
-        raise not_replaced(path, "decide did not write it, or it has been edited since")
+        raise not_replaced(path, "it is not as decide wrote it")
     return content
 
 

@@ -79,9 +79,6 @@ def _literal(number: float, blank: Literal) -> Literal:
         seconds = np.clip(number, -62_135_596_800, 253_402_300_799)  # the years 1 to 9999
         text = (_EPOCH + timedelta(seconds=int(seconds))).isoformat()
         return blank._replace(text=text[_OF_ISO_TIME.get(blank.datatype, slice(None))])
-    fraction = blank._replace(
-        text=np.format_float_positional(number, 12, fractional=False, trim="0")
-    )
-    return (
-        fraction if membership(blank.datatype)(fraction) else blank._replace(text=str(int(number)))
-    )
+    text = np.format_float_positional(number, 12, fractional=False, trim="-")
+    fits = membership(blank.datatype)(blank._replace(text=text))
+    return blank._replace(text=text if fits else str(int(number)))

@@ -20,8 +20,9 @@ _DOUBT = 1e-4
 _ALMOST_ALL = np.float32(1 - 1e-7)
 
 
-def not_learned(what: str) -> AxiomScoreError:
-    return AxiomScoreError(f"the model has not learned {what}; score it exactly, with --data")
+def not_learned(what: str, private: bool = False) -> AxiomScoreError:
+    advice = "score it exactly, with --data" + ", or train with --public" * private
+    return AxiomScoreError(f"the model has not learned {what}; {advice}")
 
 
 class Encoder:
@@ -95,7 +96,7 @@ class Encoder:
 
     def _learned(self, op: Op) -> Op:
         if op not in self._constructors:
-            raise not_learned(op)
+            raise not_learned(op, private=op in (Op.ONE_OF, Op.VALUE))
         return op
 
     def _shares(self, counts: Ids) -> Floats:
@@ -107,7 +108,7 @@ class Encoder:
         vector = np.zeros(len(self.sizes), dtype=np.float32)
         for name in map(str, names):
             if name not in self._profiles.landmarks:
-                raise not_learned(f"the individual <{name}>")
+                raise not_learned(f"the individual <{name}>", private=True)
             vector[self._profiles.landmarks[name]] = 1
         return vector
 
@@ -127,7 +128,7 @@ def _refuse_unknown_values(data_range: Term, known: Collection[object]) -> None:
     unknown = [x for x in args if op is Op.DATA_ONE_OF and value_of(x) not in known]
     unknown += [facet for facet in args[1::2] if op is Op.FACETS and facet not in ORDER_FACETS]
     if unknown:
-        raise not_learned(f"{render(unknown[0])} for this data property")
+        raise not_learned(f"{render(unknown[0])} for this data property", private=True)
     for arg in args:
         _refuse_unknown_values(arg, known)
 
