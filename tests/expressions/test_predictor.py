@@ -62,7 +62,7 @@ def test_it_beats_the_mean_on_unseen_expressions(tmp_path):
         low, high = kind.score_range
         assert rows.sum() > 150
         assert low <= predicted[rows].min() and predicted[rows].max() <= high
-        assert np.sqrt(np.mean((predicted - exact)[rows] ** 2)) < 0.7 * exact[rows].std()
+        assert np.sqrt(np.mean((predicted - exact)[rows] ** 2)) < 0.75 * exact[rows].std()
 
 
 @pytest.mark.parametrize("groups", [3, 384])

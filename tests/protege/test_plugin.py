@@ -206,9 +206,8 @@ def findings_are_listed_and_rejections_saved(protege, home):
     standing = {row[0]: row[4] for row in protege.until(FINDINGS, "violated")["rows"]}
     assert standing["fish DisjointWith mammal"] == "violated"
     assert standing[penguin] == "suggested"
-    assert [now for row, now in standing.items() if re.match("Functional.*has parent", row)] == [
-        "suggested"
-    ]
+    functional = [now for row, now in standing.items() if re.search("Functional.*located in", row)]
+    assert functional == ["suggested"]
     protege("rows", FINDINGS, 0, 0)
     assert "Accept" not in protege("state", FINDINGS)["buttons"]
     protege("rows", FINDINGS, *[list(standing).index(penguin)] * 2)
