@@ -221,11 +221,11 @@ def findings_are_listed_and_rejections_saved(protege, home):
 
 
 def a_late_answer_is_not_shown(protege):
-    expected = protege.ranked("penguin")
+    expected = protege.ranked("raptor")
     python = protege.freeze()
     try:
         protege("select", "otter")
-        protege("select", "penguin")
+        protege("select", "raptor")
         assert protege.partners() == []
     finally:
         os.kill(python, signal.SIGCONT)
@@ -233,7 +233,7 @@ def a_late_answer_is_not_shown(protege):
 
 
 def the_next_action_works_after_python_is_killed(protege):
-    expected = protege.ranked("penguin")
+    expected = protege.ranked("raptor")
     python = protege.freeze()
     try:
         protege("select", "otter")
@@ -241,7 +241,7 @@ def the_next_action_works_after_python_is_killed(protege):
     finally:
         os.kill(python, signal.SIGKILL)
     protege.until(CANDIDATES, "Python exited")
-    assert protege.ranked("penguin") == expected
+    assert protege.ranked("raptor") == expected
 
 
 def each_window_has_its_own_results(protege, home):
