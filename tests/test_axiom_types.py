@@ -72,18 +72,18 @@ def test_it_is_suggested_decided_written_out_and_audited(cli, turtle, tmp_path):
     )
     assert offered(ontology, decisions=decisions) == []
     imports = "<http://example.org/t> owl:imports <http://example.org/t/m.ttl> . :i3 :p :again . "
+    imports += ":again owl:differentFrom :v3 ."
     [found] = axiomscore.audit(turtle(USES + imports, {"A": 40}))
-    assert found.reason.startswith("1 individual has several values of p; for example i3")
+    assert found.reason.startswith("1 individual breaks it; for example i3")
 
 
 def test_two_names_of_one_value_are_one_value(turtle):
     ontology, alias = (
-        turtle(USES + FUNCTIONAL + ":i3 :p :again ."),
+        turtle(USES + ":i3 :p :again ."),
         ":again owl:sameAs :x . :v3 owl:sameAs :x .",
     )
-    assert axiomscore.audit(ontology)
-    assert not axiomscore.audit(ontology, data=turtle(alias))
-    assert not axiomscore.audit(turtle(USES + FUNCTIONAL + ":i3 :p :again ." + alias))
+    for data, against in [((), 1), (turtle(alias), 0)]:
+        assert axiomscore.assess(ontology, "Functional: p", data=data)[0].counterexamples == against
 
 
 @pytest.mark.parametrize(

@@ -26,3 +26,39 @@ def row(matrix: Sparse, index: int) -> Ids:
     """The columns stored in one row of a CSR matrix."""
     columns: Ids = matrix.indices[matrix.indptr[index] : matrix.indptr[index + 1]]
     return columns
+
+
+def distinct_rows(matrix: Sparse) -> tuple[Sparse, Ids]:
+    """The distinct rows of a boolean CSR matrix, shortest first, and which one each row is."""
+    matrix.sum_duplicates()
+    lengths = np.diff(matrix.indptr)
+    label, fresh = np.zeros(len(lengths), dtype=np.int64), 1
+    rows = np.flatnonzero(lengths)
+    for place in range(lengths.max(initial=0)):
+        rows = rows[lengths[rows] > place]
+        prefixes = label[rows] * matrix.shape[1] + matrix.indices[matrix.indptr[rows] + place]
+        distinct, inverse = np.unique(prefixes, return_inverse=True)
+        label[rows] = fresh + inverse
+        fresh += len(distinct)
+    _, first, inverse = np.unique(label, return_index=True, return_inverse=True)
+    return narrow(matrix[first]), inverse
+
+
+def narrow(matrix: Sparse) -> Sparse:
+    """With 32-bit indices where they fit. SciPy keeps whatever width it is given."""
+    if matrix.nnz < 2**31:
+        matrix.indices, matrix.indptr = (
+            part.astype(np.int32, copy=False) for part in (matrix.indices, matrix.indptr)
+        )
+    return matrix
+
+
+def lowest_connected(size: int, pairs: Ids) -> Ids:
+    """For each of so many points, the lowest that the pairs connect it with."""
+    from scipy.sparse.csgraph import connected_components
+
+    if not len(pairs):
+        return np.arange(size)
+    part = connected_components(incidence(pairs[:, 0], pairs[:, 1], (size, size)))[1]
+    lowest: Ids = np.unique(part, return_index=True)[1][part]
+    return lowest

@@ -18,11 +18,11 @@ from sklearn.neighbors import KNeighborsClassifier
 from axiomscore.arrays import Floats, Ids, Mask, Sparse
 from axiomscore.axioms.terms import Term
 from axiomscore.evidence.evidence import Evidence
-from axiomscore.evidence.facts import used_sets
 from axiomscore.individuals.classification import Answers, classify_all, memberships
 from axiomscore.individuals.context import membership
 from axiomscore.individuals.estimators import METHODS
 from axiomscore.individuals.features import default_features, gives_away
+from axiomscore.ontology.facts import used_sets
 from axiomscore.operations.assess import read_evidence
 from axiomscore.operations.individuals import classify
 

@@ -8,6 +8,8 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from edits import with_pairs
+from hermit import Hermit, document
 from measure import DATA, seconds, table
 
 from axiomscore.axioms.kinds import Kind
@@ -17,7 +19,6 @@ from axiomscore.ontology.ontology import Assertions, Ontology
 from axiomscore.ontology.read import read_ontology
 from axiomscore.operations.assess import read_evidence
 from axiomscore.operations.findings import Reviewer, audit, suggest
-from axiomscore.reasoning.reasoner import DEFAULT_SECONDS, Reasoner
 
 KB = DATA / "kb"
 DB100K = KB / "db100k/dbpedia-2025.owl.gz", [KB / "db100k/types.nt.gz"]
@@ -57,7 +58,7 @@ def spelled_out(evidence: Evidence) -> Assertions:
 def recovery() -> Iterator[Row]:
     """Remove parents that no other axiom implies, from classes with enough individuals."""
     for path, data in (DB100K, DBPEDIA50K):
-        evidence = read_evidence(read(path), data)
+        evidence = read_evidence(read(path), data, inference=False)
         kb = replace(evidence.kb, assertions=spelled_out(evidence))
         edges, own = kb.axioms(Kind.SUBCLASS), Reviewer(kb).pipeline.context.scope
         eligible = [
@@ -71,11 +72,11 @@ def recovery() -> Iterator[Row]:
         for seed in range(SEEDS):
             removed = np.random.default_rng(seed).choice(eligible, REMOVED, replace=False)
             kept = np.delete(edges, removed, axis=0)
-            cut = replace(kb, asserted={**kb.asserted, Kind.SUBCLASS: kept})
+            cut = with_pairs(kb, Kind.SUBCLASS, kept)
             lost = edges[removed][~cut.hierarchy.below(*edges[removed].T)]
             found = suggest(cut, kinds=[Kind.SUBCLASS], top=0)
             pairs = [[kb.classes.ids[str(iri)] for iri in each.axiom.operands] for each in found]
-            mended = replace(cut, asserted={**kb.asserted, Kind.SUBCLASS: np.vstack([kept, pairs])})
+            mended = with_pairs(kb, Kind.SUBCLASS, np.vstack([kept, pairs]))
             tally["lost"] += len(lost)
             tally["same"] += sum(pair in pairs for pair in lost.tolist())
             tally["entailed"] += int(mended.hierarchy.below(*lost.T).sum())
@@ -90,13 +91,12 @@ def safety() -> Iterator[Row]:
     for path in (*SMALL, PIZZA):
         kb = read(path)
         found = suggest(kb, top=0)
-        hermit = Reasoner("hermit", kb.origin.files, kb.classes, DEFAULT_SECONDS)
-        before, after = hermit.classify(), hermit.classify(each.axiom for each in found)
+        before, after = Hermit(text := document(path)), Hermit(text, [x.axiom for x in found])
         yield (
             path.name,
             len(found),
             "yes" if after.consistent else "no",
-            len(after.unsatisfiable - before.unsatisfiable),
+            len(after.empty() - before.empty()),
         )
 
 

@@ -3,14 +3,15 @@
 import sys
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
+from edits import with_pairs
+from hermit import Hermit, document
 from measure import DATA, process_cost, table
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from axiomscore.arrays import Floats, Ids, Mask, no_pairs, row
+from axiomscore.arrays import Floats, Ids, Mask, row
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.terms import Axiom
 from axiomscore.evidence.exact import count_axioms
@@ -23,8 +24,8 @@ from axiomscore.prediction.methods import regressor
 from axiomscore.prediction.schema.parents import needed_edges
 from axiomscore.prediction.schema.schema import Schema
 from axiomscore.prediction.schema.words import words
-from axiomscore.reasoning.reasoner import Reasoner
-from axiomscore.reasoning.theory import Theory
+from axiomscore.reasoning.normalise import Normaliser
+from axiomscore.reasoning.saturation import Saturation
 
 MONDO = DATA / "hierarchies/mondo.nt.gz"
 HIERARCHIES = {
@@ -38,10 +39,6 @@ DISJOINT = {
     "financial": DATA / "kb/financial.owl",
 }
 SEEDS = (0, 1, 2)
-
-
-def with_pairs(kb: Ontology, kind: Kind, pairs: Ids) -> Ontology:
-    return replace(kb, asserted={**kb.asserted, kind: pairs})
 
 
 def axiom_of(kb: Ontology, kind: Kind, pair: Ids) -> Axiom:
@@ -67,8 +64,9 @@ def hide_parents(kb: Ontology, several: bool, seed: int) -> tuple[Ontology, Ids]
     drawn = schema.representative[random.permutation(edges[first[parents > several]])]
     count = min(500, len(drawn) // 10)
     # What a class's own definition entails is not missing.
-    theory = Theory(without(kb, drawn[: 2 * count]), no_pairs())
-    hidden = drawn[: 2 * count][~theory.hierarchy.below(*drawn[: 2 * count].T)][:count]
+    rest = without(kb, drawn[: 2 * count])
+    above = Saturation(Normaliser(rest.signature, rest.logical_axioms).theory).of
+    hidden = np.array([(x, y) for x, y in drawn[: 2 * count].tolist() if y not in above(x)])[:count]
     return without(kb, hidden), hidden
 
 
@@ -141,19 +139,21 @@ class Judge:
     """What HermiT makes of a disjointness, given the whole ontology."""
 
     def __init__(self, kb: Ontology) -> None:
-        self._kb, self._reasoner = kb, Reasoner("hermit", list(kb.origin.files), kb.classes, 300)
-        self._empty = self._reasoner.classify().unsatisfiable
+        self._kb, self._text = kb, document(kb.origin.files[0])
+        self._hermit = Hermit(self._text)
+        self._empty = self._hermit.empty()
 
     def count(self, pairs: Ids) -> list[int]:
         """How many are entailed, refuted and undecided."""
         rest = pairs[~self._kb.logic.disjoint(*pairs.T)]
-        rest = rest[~self._reasoner.disjoint(rest.tolist())]
+        iris = self._kb.classes.iris
+        rest = rest[[not self._hermit.disjoint(iris[left], iris[right]) for left, right in rest]]
         refuted = sum(self._breaks(pair[None]) for pair in rest) if self._breaks(rest) else 0
         return [len(pairs) - len(rest), refuted, len(rest) - refuted]
 
     def _breaks(self, pairs: Ids) -> bool:
-        after = self._reasoner.classify(axiom_of(self._kb, Kind.DISJOINT, pair) for pair in pairs)
-        return not (after.consistent and after.unsatisfiable <= self._empty)
+        after = Hermit(self._text, [axiom_of(self._kb, Kind.DISJOINT, pair) for pair in pairs])
+        return not (after.consistent and after.empty() <= self._empty)
 
 
 def disjoint_rows() -> Iterator[list[object]]:

@@ -60,9 +60,9 @@ def test_unsatisfiable_classes_come_causes_first(turtle, brief):
     )
     reasons = dict(zip(brief(found), (each.reason for each in found), strict=True))
     assert set(reasons) == {f"SubClassOf({name} Nothing)" for name in "XYZ"}
-    assert brief(found)[0] == "SubClassOf(Z Nothing)"
+    assert brief(found)[-1] == "SubClassOf(Y Nothing)"
     assert reasons["SubClassOf(Y Nothing)"] == "Y -> Z, which is unsatisfiable"
-    assert "X -> subject of p -> A, but X -> B" in reasons["SubClassOf(X Nothing)"]
+    assert "X -> p some A -> subject of p -> A, but X -> B" in reasons["SubClassOf(X Nothing)"]
 
 
 def test_a_range_is_blamed_through_a_subproperty(turtle, brief):

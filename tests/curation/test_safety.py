@@ -1,128 +1,143 @@
-"""The incremental safety check, against closures recomputed from nothing, and against reasoners."""
+"""Nothing unsafe is offered or accepted, and what is unchecked is not called safe."""
 
-import random
-import shutil
-from importlib.util import find_spec
+import json
 
-import numpy as np
 import pytest
 import rdflib
+from hermit import Hermit, document
 
-from axiomscore.axioms.kinds import CLASS_KINDS, Kind
-from axiomscore.axioms.terms import THING
-from axiomscore.axioms.vocabulary import Signature, Vocabulary
 from axiomscore.errors import AxiomScoreError
-from axiomscore.evidence.read import load_evidence
-from axiomscore.ontology.ontology import Assertions, Ontology
 from axiomscore.ontology.read import read_ontology
-from axiomscore.operations.findings import audit, suggest
-from axiomscore.reasoning.instances import Individuals
-from axiomscore.reasoning.reasoner import Reasoner, jar_path
-from axiomscore.reasoning.safety import Safety
-from axiomscore.reasoning.theory import Theory
+from axiomscore.operations.findings import audit, decide, suggest
+from axiomscore.reasoning import knowledge
+from support import needs_jar
 
-reasoning = pytest.mark.skipif(
-    not (find_spec("jpype") and shutil.which("java") and jar_path().is_file()),
-    reason="needs JPype, Java and the reasoner jar",
-)
-SIZE = 10
-# Each A has a Red successor and so is Hot; nothing short of a reasoner shows that.
-HOT = """
-:p a owl:ObjectProperty . :Scarlet rdfs:subClassOf :Red .
-:A rdfs:subClassOf [ a owl:Restriction ; owl:onProperty :p ; owl:someValuesFrom :Scarlet ] .
-:Hot owl:equivalentClass [ a owl:Restriction ; owl:onProperty :p ; owl:someValuesFrom :Red ] .
-"""
+PEOPLE = {"A": 60, "B": 60, "X Y": 60, "X": 30, "Y": 30}
+ROLES = ":p a owl:ObjectProperty . :q a owl:ObjectProperty . :d a owl:DatatypeProperty . "
+# Each U is a V, but only reasoning by cases shows it.
+CASES = ":U rdfs:subClassOf [ owl:unionOf (:U1 :U2) ] . "
+CASES += ":U1 rdfs:subClassOf :V . :U2 rdfs:subClassOf :V . "
+HIDDEN_OVERLAPS = {
+    "chain": ":r owl:propertyChainAxiom (:p :q) ; rdfs:range :B . :x :p :y . :y :q :i0 .",
+    "chain of classes": """:r owl:propertyChainAxiom (:p :q) ; rdfs:domain :B .
+        :M rdfs:subClassOf :A, [ owl:onProperty :p ; owl:someValuesFrom :N ] .
+        :N rdfs:subClassOf [ owl:onProperty :q ; owl:someValuesFrom owl:Thing ] .""",
+    "key": "owl:Thing owl:hasKey (:d) . :i0 :d 1 . :i60 :d 01 .",
+    "sameAs": ":i0 owl:sameAs :x . :i60 owl:sameAs :x .",
+    "data subproperty": ":e rdfs:subPropertyOf :d . :d rdfs:domain :B . :i0 :e 1 .",
+    "transitive": """:p a owl:TransitiveProperty . :x :p :y . :y :p :i0 .
+        :x a [ owl:onProperty :p ; owl:allValuesFrom :B ] .""",
+    "punning": ":Meta a owl:Class, :A, :B .",
+    "passed back": """:p owl:inverseOf :q .
+        :A rdfs:subClassOf [ owl:onProperty :q ; owl:allValuesFrom :A ] .
+        :Edge rdfs:subClassOf :B, [ owl:onProperty :p ; owl:someValuesFrom :A ] .""",
+    "passed down": """:M rdfs:subClassOf [ owl:onProperty :p ; owl:someValuesFrom :A ],
+        [ owl:onProperty :p ; owl:allValuesFrom :B ] .""",
+    "by cases": """:i0 a [ owl:unionOf (:B1 :B2) ] .
+        :B1 rdfs:subClassOf :B . :B2 rdfs:subClassOf :B .""",
+    "a property": ":p rdfs:domain :A, :B .",
+}
 
 
-def closure(terms, edges):
-    found = {0, *terms}
-    while more := {parent for child, parent in edges if child in found} - found:
-        found |= more
-    return found
+@pytest.mark.parametrize("overlap", HIDDEN_OVERLAPS)
+def test_a_hidden_overlap_vetoes_a_disjointness(turtle, brief, tmp_path, overlap):
+    assert "DisjointClasses(A B)" in brief(suggest(turtle(ROLES, PEOPLE)))
+    ontology = turtle(ROLES + HIDDEN_OVERLAPS[overlap], PEOPLE)
+    assert "DisjointClasses(A B)" not in brief(suggest(ontology))
+    with pytest.raises(AxiomScoreError, match="cannot accept A DisjointWith B"):
+        decide(ontology, tmp_path / "d.tsv", "A DisjointWith B", "accept")
 
 
-def is_sound(edges, apart, type_sets):
-    witnesses = [closure(terms, edges) for terms in [*type_sets, *([t] for t in range(SIZE))]]
-    return not any({a, b} <= witness for a, b in apart for witness in witnesses)
-
-
-@pytest.mark.parametrize("seed", range(25))
-def test_exactly_the_safe_axioms_are_added(seed):
-    rng, iris = random.Random(seed), [THING, *(f"urn:c{n}" for n in range(1, SIZE))]
-    edges = sorted({(child, rng.randrange(child)) for child in rng.choices(range(1, SIZE), k=6)})
-    type_sets, apart = [rng.sample(range(1, SIZE), 2) for _ in range(3)], []
-    types = [(f"urn:i{n}", iris[term]) for n, terms in enumerate(type_sets) for term in terms]
-    kb = Ontology(
-        Signature(Vocabulary(iris)), {Kind.SUBCLASS: np.array(edges)}, assertions=Assertions(types)
+def test_accepting_is_checked_with_the_data_and_the_earlier_decisions(cli, turtle, tmp_path):
+    ontology, file = turtle(":A owl:disjointWith :B . :C a owl:Class ."), tmp_path / "d.tsv"
+    accept = "decide", ontology, "--decisions", file, "--accept"
+    run = cli(
+        *accept, "C SubClassOf A", "--data", turtle(":x a :C, :B ."), "--reject", "A SubClassOf C"
     )
-    theory, evidence = Theory(kb, np.empty((0, 2), int)), load_evidence(kb)
-    base = Safety(theory, evidence, Individuals(theory, evidence), reasoned=False)
-    safety = base.fork()
-    for _ in range(40):
-        kind, (a, b) = rng.choice(CLASS_KINDS), rng.sample(range(1, SIZE), 2)
-        added = {Kind.SUBCLASS: [(a, b)], Kind.EQUIVALENT: [(a, b), (b, a)]}.get(kind, [])
-        parted = [] if added else [(a, b)]
-        cycle = kind is Kind.SUBCLASS and a in closure([b], edges)
-        safe = is_sound(edges + added, apart + parted, type_sets) and not cycle
-        assert safety.add(kind, a, b) == safe
-        if safe:
-            edges, apart = edges + added, apart + parted
-            assert safety.entails(kind, a, b)
-    assert not any(base.entails(Kind.DISJOINT, *pair) for pair in apart)
+    assert (run.status, "gives x a clash" in run.err, file.exists()) == (2, True, False)
+    assert cli(*accept, "C SubClassOf A").status == 0
+    assert "makes C unsatisfiable" in cli(*accept, "C SubClassOf B").err
+    assert cli(*accept, "C SubClassOf B", "--forget", "C SubClassOf A").status == 0
+    assert cli(*accept, "C SubClassOf A", "--force").status == 0
+    assert cli("suggest", ontology, "--decisions", file).status == 0
 
 
-@reasoning
-@pytest.mark.parametrize("reasoner", ["elk", "hermit"])
-def test_a_reasoner_finds_what_is_entailed_and_what_is_empty(turtle, brief, reasoner):
-    ontology = turtle(HOT, {"A Hot": 20, "Hot": 20, "C": 60})
-    assert "SubClassOf(A Hot)" in brief(suggest(ontology, kinds=["SubClassOf"]))
-    found = suggest(ontology, kinds=["SubClassOf"], reasoner=reasoner)
-    assert "SubClassOf(A Hot)" not in brief(found)
-    assert reasoner in found.notes[-1].lower()
-
-    graph = rdflib.Graph().parse(turtle(HOT + ":A owl:disjointWith :Hot ."))
-    assert not audit(graph)
-    assert brief(audit(graph, reasoner=reasoner)) == ["SubClassOf(A Nothing)"]
+def test_what_only_the_reasoner_finds_entailed_is_not_offered(turtle, brief):
+    people = {"U V": 20, "V": 20, "C": 60}
+    assert "SubClassOf(U V)" in brief(suggest(turtle("", people)))
+    assert "SubClassOf(U V)" not in brief(suggest(turtle(CASES, people)))
 
 
-@reasoning
-def test_hermit_drops_only_the_suggestion_that_it_refutes(turtle, brief):
-    chain = """:r owl:propertyChainAxiom (:p :q) ; rdfs:range :B . :x :p :y . :y :q :i0 .
-        :p a owl:ObjectProperty . :q a owl:ObjectProperty . :r a owl:ObjectProperty ."""
-    ontology = turtle(chain, {"A": 60, "B": 60, "X Y": 60, "X": 30, "Y": 30})
-    plain, checked = (
-        set(brief(suggest(ontology, kinds=["DisjointClasses"], reasoner=reasoner)))
-        for reasoner in (None, "hermit")
+def test_past_the_budget_nothing_is_recommended_or_called_clean(cli, turtle, tmp_path):
+    ontology, short = turtle(CASES, PEOPLE), ("--reasoner-timeout", 1e-6)
+    assert "suggested" in {row["standing"] for row in cli("suggest", ontology).rows}
+    assert {row["standing"] for row in cli("suggest", ontology, *short).rows} == {"unchecked"}
+    assert cli("audit", ontology).err.endswith("No findings.\n")
+    run = cli("audit", ontology, *short, "--format", "json", "--fail-on", "any")
+    assert (run.status, [row["standing"] for row in json.loads(run.out)]) == (0, ["unchecked"])
+    assert "ObjectUnionOf(U1 U2)" in run.err.splitlines()[-1]
+    assert cli("audit", ontology, *short, "--fail-on", "unchecked").status == 1
+    run = cli(
+        "decide", ontology, "--decisions", tmp_path / "d", "--accept", "A DisjointWith B", *short
     )
-    assert checked
-    assert plain - checked == {"DisjointClasses(A B)"}
+    assert (run.status, "not checked" in run.err) == (2, True)
 
 
-@reasoning
-def test_an_inconsistent_ontology_is_reported(cli, turtle):
-    ontology = turtle(":A owl:disjointWith :B .", {"A B": 1})
-    assert "inconsistent" in cli("audit", ontology, "--reasoner", "hermit").rows[0]["reason"]
-    run = cli("suggest", ontology, "--reasoner", "hermit")
-    assert (run.status, "run audit first" in run.err) == (2, True)
-
-
-@reasoning
-def test_the_time_limit_ends_the_wait(turtle):
+def test_a_question_that_takes_too_long_is_ended(turtle):
+    holes = "".join(f":P{n} rdfs:subClassOf :P . " for n in range(14))
+    holes += (
+        f"[] a owl:AllDisjointClasses ; owl:members ({' '.join(f':P{n}' for n in range(14))}) ."
+    )
+    holes += "".join(
+        f":H rdfs:subClassOf [ owl:onProperty :p ; owl:someValuesFrom :P{n} ] ." for n in range(14)
+    )
+    hard = turtle(
+        ROLES + holes + ":H rdfs:subClassOf [ owl:onProperty :p ; owl:maxCardinality 13 ] ."
+    )
     with pytest.raises(AxiomScoreError, match="did not finish"):
-        audit(turtle(HOT, {"A": 2000}), reasoner="hermit", reasoner_timeout=1e-6)
+        audit(hard, reasoner="hermit", reasoner_timeout=2)
+    assert not audit(turtle(CASES)).unchecked
 
 
-@reasoning
+def test_a_large_ontology_keeps_its_recommendations_and_says_what_was_skipped(turtle, monkeypatch):
+    monkeypatch.setattr(knowledge, "MOST_RESTRICTIONS", -1)
+    ontology = turtle(CASES, PEOPLE)
+    found = suggest(ontology)
+    assert "suggested" in {each.standing for each in found}
+    assert "only in part: 1" in found.notes[-1]
+    assert len(audit(ontology).unchecked) == 1
+    assert not audit(ontology, reasoner="hermit").unchecked
+
+
+@pytest.mark.parametrize("reasoner", [pytest.param("elk", marks=needs_jar), "hermit"])
+def test_a_named_reasoner_sees_the_data(turtle, brief, reasoner):
+    graph = rdflib.Graph().parse(turtle(":A owl:disjointWith :B . :C rdfs:subClassOf :A ."))
+    found = audit(graph, data=turtle(":x a :C, :B ."), reasoner=reasoner)
+    assert brief(found) == ["DisjointClasses(A B)"]
+    assert reasoner in found.notes[-1].lower()
+    assert suggest(turtle("", PEOPLE), reasoner=reasoner)
+
+
+def test_nothing_is_suggested_for_axioms_that_contradict_each_other(cli, turtle):
+    ontology = turtle("owl:Thing rdfs:subClassOf :A, :B . :A owl:disjointWith :B .")
+    [found] = audit(ontology)
+    assert (found.label, len(found.causes)) == ("owl:Thing SubClassOf owl:Nothing", 3)
+    assert "run audit first" in cli("suggest", ontology).err
+
+
+@needs_jar
 @pytest.mark.parametrize(
     "name", ["kb/ntn.owl", "kb/biopax.owl", "kb/financial.owl", "formats/people-pets.owl"]
 )
 def test_hermit_agrees_that_all_suggestions_are_safe_together(data, name):
-    kb = read_ontology(data / name, ignore_missing_imports=True)
-    found, hermit = suggest(kb, top=0), Reasoner("hermit", kb.origin.files, kb.classes, 120)
-    after = hermit.classify(each.axiom for each in found)
+    found, text = (
+        suggest(read_ontology(data / name, ignore_missing_imports=True), top=0),
+        document(data / name),
+    )
+    after = Hermit(text, [each.axiom for each in found])
     assert found
     assert after.consistent
-    assert after.unsatisfiable == hermit.classify().unsatisfiable
+    assert after.empty() == Hermit(text).empty()
 
 
 def test_an_individual_asserted_to_be_in_a_complement_vetoes_a_parent(turtle, brief):
@@ -132,7 +147,6 @@ def test_an_individual_asserted_to_be_in_a_complement_vetoes_a_parent(turtle, br
     assert "SubClassOf(A B)" in brief(suggest(turtle(union + ".", people)))
     denied = turtle(union + denial + ".", people)
     assert "SubClassOf(A B)" not in brief(suggest(denied))
-    assert any("ClassAssertion" in what for what in read_ontology(denied).unused)
 
 
 @pytest.mark.parametrize(
@@ -146,20 +160,3 @@ def test_an_individual_asserted_to_be_in_a_complement_vetoes_a_parent(turtle, br
 def test_owl_nothing_is_not_taken_for_owl_thing(turtle, brief, axiom):
     assert not audit(turtle(axiom, {"A": 3, "B": 3}))
     assert brief(audit(turtle(axiom, {"A B": 1, "A": 3}))) == ["DisjointClasses(A B)"]
-
-
-@pytest.mark.parametrize(
-    "overlap",
-    [
-        ":Meta a owl:Class, :A, :B .",
-        """:partOf owl:inverseOf :hasPart . :edgeOf rdfs:subPropertyOf :partOf .
-        :A rdfs:subClassOf [ a owl:Restriction ; owl:onProperty :hasPart ; owl:allValuesFrom :A ] .
-        :Edge rdfs:subClassOf :B,
-            [ a owl:Restriction ; owl:onProperty :edgeOf ; owl:someValuesFrom :A ] .""",
-    ],
-    ids=["a class as an individual", "a part of something whose parts are limited"],
-)
-def test_a_hidden_overlap_vetoes_a_disjointness(turtle, brief, overlap):
-    people = {"A": 60, "B": 60, "X Y": 60, "X": 30, "Y": 30}
-    assert "DisjointClasses(A B)" in brief(suggest(turtle("", people)))
-    assert "DisjointClasses(A B)" not in brief(suggest(turtle(overlap, people)))

@@ -143,7 +143,7 @@ def test_a_few_strays_block_a_pair_and_are_named(cli, turtle, brief):
         "[ a owl:Restriction ; owl:onProperty :p ; owl:allValuesFrom :B ] .",
         ":p a owl:ObjectProperty, owl:FunctionalProperty . :z :p :i0, :i200 .",
         ":p a owl:ObjectProperty . :B owl:equivalentClass "
-        "[ a owl:Restriction ; owl:onProperty :p ; owl:someValuesFrom :X ] .",
+        "[ a owl:Restriction ; owl:onProperty :p ; owl:someValuesFrom :X ] . :i0 :p [ a :X ] .",
     ],
     ids=["domain", "inverse range", "data domain", "some", "only", "functional", "defined"],
 )
@@ -214,7 +214,7 @@ def test_exit_codes(cli, turtle):
     run = cli("suggest", ontology, "--fail-on", "suggested")
     assert run.status == 1
     assert run.out.startswith("axiom,score,source,support,counterexamples,reason,standing,label\n")
-    assert "Safety was checked against" in run.err
+    assert "Safety was checked by" in run.err
     assert cli("suggest", ontology, "--fail-on", "blocked").status == 0
     assert cli("suggest", ontology, "--class", "Nope").status == 2
     assert cli("suggest", ontology, "--top", "-1").status == 2
@@ -258,7 +258,7 @@ def test_db100k_is_not_misled_by_its_noise(data, brief):
     blocked = dict(zip(brief(found.blocked), found.blocked, strict=True))
     assert blocked["DisjointClasses(Place Work)"].counterexamples == 14
 
-    violated = reviewer.audit()
+    violated = [each for each in reviewer.audit() if each.violators]
     assert [each.counterexamples for each in violated] == [336, 75, 12, 11, 3, 3, 3]
     assert brief(violated)[0] == "DisjointClasses(Agent Place)"
 

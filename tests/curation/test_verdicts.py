@@ -24,6 +24,14 @@ EVERY_FAULT = """
 :Z rdfs:subClassOf :A, :B ; rdfs:label "zed" .
 :C rdfs:subClassOf :A . :p a owl:ObjectProperty, owl:FunctionalProperty ; rdfs:range :A .
 :q a owl:ObjectProperty ; owl:propertyDisjointWith :p . :x :p :b, :y ; :q :y . :b a :B .
+:b owl:differentFrom :y . :r a owl:AsymmetricProperty . :x :r :y . :y :r :x .
+:d a owl:DatatypeProperty ; rdfs:range [ owl:oneOf (1 2) ] . :x :d "three" .
+:Z rdfs:subClassOf [ owl:onProperty :r ; owl:allValuesFrom :A ] . :z a :Z ; :r :b .
+:never a owl:ObjectProperty ; rdfs:domain :A, :B .
+:nor a owl:DatatypeProperty ; rdfs:domain :A, :B .
+:K owl:hasKey (:r) . :k1 a :K, :A ; :r :w . :k2 a :K, :B ; :r :w .
+[ owl:sourceIndividual :k1 ; owl:assertionProperty :r ; owl:targetIndividual :w ] .
+[ a :B, [ owl:complementOf :B ] ] .
 """
 
 
@@ -36,7 +44,7 @@ def decisions(tmp_path):
 def test_decide_takes_every_row_that_audit_prints(cli, turtle, decisions, monkeypatch, form):
     ontology, listed = turtle(EVERY_FAULT, {"C B": 6}), decisions.with_name("audit.json")
     rows = cli("audit", ontology).rows
-    assert len({row["axiom"].split("(")[0] for row in rows}) == 5 < len(rows)
+    assert len({row["axiom"].split("(")[0] for row in rows}) >= 11
     if form == "python":
         decide(ontology, decisions, audit(ontology), "reject")
     elif form == "file":
@@ -47,9 +55,8 @@ def test_decide_takes_every_row_that_audit_prints(cli, turtle, decisions, monkey
     else:
         with monkeypatch.context() as patch:
             patch.setattr(sys.stdout, "isatty", lambda: True)
-            shown = [
-                line.split(")  ")[0] + ")" for line in cli("audit", ontology).out.splitlines()[2:]
-            ]
+            lines = cli("audit", ontology).out.splitlines()[2:]
+            shown = [line.split(")  ")[0] + ")" for line in lines if line[0] != " "]
         for text in shown if form == "terminal" else [row[form] for row in rows]:
             run = cli("decide", ontology, "--decisions", decisions, "--reject", text)
             assert run.status == 0, run.err

@@ -21,7 +21,8 @@ def names(stem, count):
 class World:
     """Cycles, several parents, empty classes, undeclared types and untyped individuals."""
 
-    def __init__(self, seed, size=25):
+    def __init__(self, seed, size=25, inference=True):
+        self.inference = inference
         self.random = rng = random.Random(seed)
         self.classes, self.properties, people = names("C", 9), names("p", 4), names("i", size)
 
@@ -141,7 +142,7 @@ class World:
         if op in (Op.AND, Op.OR):
             return (set.intersection if op is Op.AND else set.union)(*map(self.members, args))
         if op is Op.NOT:
-            return neg(self.members(args[0]), self.types)
+            return self.outside(args[0])
         if op is Op.ONE_OF:
             return set(args)
         if op is Op.FACETS:
@@ -161,6 +162,27 @@ class World:
         compare = next(test for word, test in COMPARE.items() if word in op)
         return {x for x, ys in successors.items() if compare(len(ys & filler), args[0])}
 
+    def outside(self, term):
+        members = self.members(term)
+        return neg(members, self.types) | (
+            self.violators(term) - members if self.inference else set()
+        )
+
+    def violators(self, term):
+        if isinstance(term, str):
+            return set()
+        op, args = term
+        if op in (Op.AND, Op.OR):
+            return (set.union if op is Op.AND else set.intersection)(*map(self.violators, args))
+        if op is Op.NOT:
+            return self.members(args[0])
+        if op in (Op.ONLY, Op.DATA_ONLY):
+            wrong = self.outside(args[1]) if op is Op.ONLY else {*range(6)} - self.members(args[1])
+            return {x for x, y in self.pairs(args[0]) if y in wrong}
+        if "Max" in op or "Exact" in op:
+            return self.members(Expression(Op.MIN, (args[0] + 1, *args[1:])))
+        return set()
+
     def judge(self, axiom):
         """Support, confirmations, the counterexamples, and whether both sides have members."""
         kind, (left, right) = axiom
@@ -175,9 +197,11 @@ class World:
         if kind.is_disjointness:
             support = min(len(c), len(d))
             return support, support - len(c & d), c & d, bool(c and d)
-        wrong = c & neg(d, typing)
+        of_classes = typing is self.types
+        wrong = c & (self.outside(right) if of_classes else neg(d, typing))
         if kind.is_equivalence:
-            return len(c | d), len(c & d), wrong | (d & neg(c, typing)), bool(c and d)
+            wrong |= d & (self.outside(left) if of_classes else neg(c, typing))
+            return len(c | d), len(c & d), wrong, bool(c and d)
         return len(c), len(c & d), wrong, bool(c and d)
 
     def counts(self, axiom):

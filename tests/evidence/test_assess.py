@@ -10,7 +10,6 @@ import rdflib
 from axiomscore import AxiomScoreError, assess, read_evidence, read_ontology
 from axiomscore.axioms.parse import parse_expression
 from axiomscore.evidence import collector
-from axiomscore.evidence.read import load_evidence
 from evidence.oracle import World
 from support import EXAMPLE
 
@@ -49,10 +48,10 @@ def counts(ontology, axiom, data=()):
 def test_columns_and_an_empty_side(park):
     run = park("Otter SubClassOf Carnivore\nBird SubClassOf Kiwi\nKiwi DisjointWith Fish")
     assert run.out.splitlines() == [
-        "axiom,support,confirmations,counterexamples,possibility,necessity,score,source",
-        f"SubClassOf(<{PARK}Otter> <{PARK}Carnivore>),28,28,0,1,1,1,exact",
-        f"SubClassOf(<{PARK}Bird> <{PARK}Kiwi>),120,0,120,1,0,,no-evidence",
-        f"DisjointClasses(<{PARK}Kiwi> <{PARK}Fish>),0,0,0,1,0,,no-evidence",
+        "axiom,support,confirmations,counterexamples,possibility,necessity,score,source,logic",
+        f"SubClassOf(<{PARK}Otter> <{PARK}Carnivore>),28,28,0,1,1,1,exact,open",
+        f"SubClassOf(<{PARK}Bird> <{PARK}Kiwi>),120,0,120,1,0,,no-evidence,open",
+        f"DisjointClasses(<{PARK}Kiwi> <{PARK}Fish>),0,0,0,1,0,,no-evidence,entailed",
     ]
 
 
@@ -101,17 +100,18 @@ def test_no_axioms_give_a_header(park):
     assert assess(EXAMPLE, []) == []
 
 
-def test_terms_are_not_individuals(ttl):
+def test_a_term_is_an_individual_only_if_it_is_used_as_one(ttl):
     data = ttl(
         "data.ttl",
         """:x a :A, owl:NamedIndividual . :B a :A . :r a :A . :Other a owl:Class, :A .
         :p a owl:AnnotationProperty, :A . :var a <http://www.w3.org/2003/11/swrl#Variable>, :A .
+        :C a owl:Class ; :r :x .
         :header a owl:Ontology . :x :r :B, :Other . :bare a owl:NamedIndividual .""",
     )
     evidence = read_evidence(ttl("o.ttl", SCHEMA), data)
-    assert evidence.population.names == ["http://example.org/bare", "http://example.org/x"]
-    assert evidence.individuals == 2
-    assert not len(evidence.population.used)
+    names = [name.rpartition("/")[2] for name in evidence.population.names]
+    assert names == ["B", "Other", "bare", "p", "r", "x"]
+    assert len(evidence.population.ends) == 2
 
 
 def test_sources_are_merged_by_iri_and_blank_nodes_kept_apart(ttl):
@@ -151,8 +151,8 @@ def test_the_order_and_chunking_of_triples_change_nothing(tmp_path, monkeypatch)
 
 def test_relations_are_read_only_when_needed(ttl):
     data = ttl("data.ttl", ":x a :A ; :r :y . :y a :B .")
-    evidence = read_evidence(ttl("o.ttl", SCHEMA), data)
-    at_once = load_evidence(evidence.kb, data, linked=True)
+    evidence = read_evidence(ttl("o.ttl", SCHEMA), data, inference=False)
+    at_once = read_evidence(evidence.kb, data)
     ttl("data.ttl", ":x a :B ; :r :y .")
     assert counts(evidence.kb, "A SubClassOf r some B", at_once) == (1, 1, 0)
     assert counts(evidence.kb, "A SubClassOf not (B or C)", evidence) == (1, 1, 0)

@@ -3,6 +3,7 @@ import math
 
 import numpy as np
 import pytest
+from sparql_baseline import SparqlScorer
 
 from axiomscore import assess, read_evidence
 from axiomscore.axioms.kinds import Kind, Source
@@ -10,7 +11,6 @@ from axiomscore.axioms.terms import Axiom, Expression, Op
 from axiomscore.evidence import extents
 from axiomscore.evidence.counts import necessity, possibility
 from evidence.oracle import EX, World
-from support import ROOT
 
 IN_SPARQL = (Op.AND, Op.OR, Op.NOT, Op.SOME, Op.ONLY, Op.MIN, Op.MAX, Op.EXACTLY)
 PROPERTY_KINDS = (Kind.SUBPROPERTY, Kind.EQUIVALENT_PROPERTIES, Kind.DISJOINT_PROPERTIES)
@@ -18,7 +18,7 @@ PROPERTY_KINDS = (Kind.SUBPROPERTY, Kind.EQUIVALENT_PROPERTIES, Kind.DISJOINT_PR
 
 def check(world, folder, axioms):
     ontology, data = world.write(folder)
-    for row in assess(ontology, axioms, data=data, examples=1000):
+    for row in assess(ontology, axioms, data=data, examples=1000, inference=world.inference):
         support, confirmations, wrong, evident = world.judge(row.axiom)
         assert row[1:4] == (support, confirmations, len(wrong)), row.axiom
         assert (row.source is Source.EXACT) == evident != math.isnan(row.score)
@@ -47,7 +47,9 @@ def test_db100k(data, cli):
     with (folder / "expected-counts.csv").open() as stream:
         expected = list(csv.DictReader(stream))
     ontology, types = folder / "dbpedia-2025.owl.gz", folder / "types.nt.gz"
-    rows = cli("assess", ontology, folder / "expected-counts.csv", "--data", types).rows
+    rows = cli(
+        "assess", ontology, folder / "expected-counts.csv", "--data", types, "--no-inference"
+    ).rows
     for row, wanted in zip(rows, expected, strict=True):
         assert float(row.pop("score")) == pytest.approx(float(wanted.pop("score")), abs=1e-6)
         assert wanted.items() <= row.items()
@@ -63,7 +65,7 @@ def test_named_classes_match_the_oracle(seed, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("seed", range(20))
 def test_expressions_match_the_oracle(seed, tmp_path):
-    world = World(seed)
+    world = World(seed, inference=bool(seed % 3))
     check(world, tmp_path, world.class_axioms(200, depth=3))
 
 
@@ -81,13 +83,10 @@ def test_property_axioms_match_the_oracle(seed, tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_sparql_counts_the_same(seed, tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "scripts/benchmarks")
-    from sparql_baseline import SparqlScorer
-
+def test_sparql_counts_the_same(seed, tmp_path):
     world = World(seed)
     ontology, data = world.write(tmp_path)
-    evidence = read_evidence(ontology, data)
+    evidence = read_evidence(ontology, data, inference=False)
     sparql = SparqlScorer(evidence.kb, [data])
     axioms = world.atomic_axioms() + world.class_axioms(100, depth=3, ops=IN_SPARQL)
     for row in assess(evidence.kb, axioms, data=evidence):

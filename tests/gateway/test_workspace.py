@@ -87,7 +87,20 @@ def test_judging_names_counterexamples_and_the_logic(evidence):
     judged, details = Workspace(evidence).judge("Mammal DisjointWith Fish")
     assert judged.standing == "entailed"
     assert "dolphin3" in details[0]
-    assert Workspace(evidence).judge("Otter SubClassOf eats some Food")[0].standing == ""
+    assert Workspace(evidence).judge("Otter SubClassOf eats some Food")[0].standing == "open"
+
+
+@pytest.mark.parametrize(
+    "axiom",
+    [
+        "Carnivore DisjointWith Mammal",
+        "Otter SubClassOf eats only (Fish and Bird)",
+        "eats Range Animal",
+    ],
+)
+def test_a_typed_axiom_is_checked_with_the_data(evidence, axiom):
+    judged, details = Workspace(evidence).judge(axiom)
+    assert (judged.standing, details[0][:7]) == ("contradicted", "Unsafe:")
 
 
 def test_rejections_are_shared_with_the_command_line(evidence, tmp_path, cli):

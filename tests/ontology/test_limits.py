@@ -68,4 +68,5 @@ def test_circular_expressions_end(tmp_path):
         "_:l rdf:first _:x ; rdf:rest [ rdf:first :b ; rdf:rest _:l ] ."
     )
     kb = read_ontology(tmp_path / "o.ttl")
-    assert (kb.hierarchy.edges.tolist(), kb.complex_axioms) == ([[1, 2]], [])
+    assert kb.hierarchy.edges.tolist() == [[1, 2]]
+    assert [axiom.kind for axiom in kb.logical_axioms] == ["Unreadable"]

@@ -10,7 +10,7 @@ import pytest
 import axiomscore
 from axiomscore.axioms.namespaces import XSD
 from axiomscore.axioms.terms import Literal
-from axiomscore.evidence.data_ranges import membership, value_of
+from axiomscore.ontology.data_ranges import membership, value_of
 from axiomscore.prediction.expressions.bands import stand_ins
 from axiomscore.prediction.expressions.summary import summarise
 from axiomscore.prediction.privacy import Public

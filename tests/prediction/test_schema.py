@@ -1,12 +1,12 @@
 """Learning from the schema alone."""
 
 import logging
-from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 import onnxruntime
 import pytest
+from edits import with_pairs
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
@@ -171,7 +171,7 @@ def test_suggest_recovers_parents_hidden_from_a_real_ontology(data):
     whole = axiomscore.read_ontology(data / "hierarchies/schemaorg-30.ttl.gz")
     edges, iris = whole.axioms(Kind.SUBCLASS), whole.classes.iris
     hidden = np.random.default_rng(11).permutation(len(edges))[:60]
-    kb = replace(whole, asserted={**whole.asserted, Kind.SUBCLASS: np.delete(edges, hidden, 0)})
+    kb = with_pairs(whole, Kind.SUBCLASS, np.delete(edges, hidden, 0))
     wanted = {(iris[child], iris[parent]) for child, parent in edges[hidden]}
     found = axiomscore.suggest(kb, kinds=[Kind.SUBCLASS], classes=[child for child, _ in wanted])
     assert len(wanted & {each.axiom.operands for each in found}) >= 0.7 * len(wanted)

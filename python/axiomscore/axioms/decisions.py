@@ -14,8 +14,9 @@ from filelock import FileLock, Timeout
 from axiomscore.arguments import wrong
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.names import Names
-from axiomscore.axioms.parse import parse_axiom
+from axiomscore.axioms.parse import parse_stated
 from axiomscore.axioms.terms import Axiom, render
+from axiomscore.axioms.unscored import FORMS, kind_named
 from axiomscore.axioms.vocabulary import Signature
 from axiomscore.errors import AxiomScoreError
 from axiomscore.files.inputs import PathLike
@@ -111,6 +112,7 @@ def _lines(held: _Held) -> Iterator[list[str]]:
         axiom, verdict, note, topic, violators = held[key]
         left, *rest = (x if isinstance(x, str) else render(x) for x in axiom.operands)
         right = " ".join(map(render, axiom.operands[1:])) if rest[1:] else "".join(rest)
+        left, right = (re.sub(r"^_:[\w-]+$", r"<\g<0>>", cell) for cell in (left, right))
         if "\n" in left + right or "\r" in left + right:
             raise AxiomScoreError("an axiom with a line break cannot be recorded")
         _axiom(axiom.kind, left, right)  # what could not be read back must not be written
@@ -170,7 +172,11 @@ def _decision(cells: list[str], columns: list[str]) -> Decision:
     unknown = seen == _ANY or (topic is Topic.AUDIT and "violators" not in columns)
     violators = None if unknown else frozenset(seen.split())
     return Decision(
-        _axiom(Kind(kind), left, right), Verdict(verdict.lower()), note, topic, violators
+        _axiom(kind_named(kind) if kind in FORMS else Kind(kind), left, right),
+        Verdict(verdict.lower()),
+        note,
+        topic,
+        violators,
     )
 
 
@@ -182,4 +188,4 @@ def _axiom(kind: Kind, *cells: str) -> Axiom:
     if bare := [cell for cell in operands if not (_IRI.fullmatch(cell) or "<" in cell)]:
         raise AxiomScoreError(f"{bare[0]!r} is not a full IRI")
     text = " ".join(f"<{cell}>" if _IRI.fullmatch(cell) else cell for cell in operands)
-    return parse_axiom(f"{kind}({text})", Names(Signature()).allowing_unknown())
+    return parse_stated(f"{kind}({text})", Names(Signature()).allowing_unknown())

@@ -8,8 +8,19 @@ from axiomscore.axioms.kinds import Kind, Sort
 from axiomscore.axioms.manchester import description, descriptions, is_data_range, kind_of
 from axiomscore.axioms.names import Names
 from axiomscore.axioms.namespaces import RDF
-from axiomscore.axioms.terms import NOTHING, XSD_STRING, Axiom, Expression, Literal, Op, Term
+from axiomscore.axioms.terms import (
+    BOTTOM_DATA_PROPERTY,
+    BOTTOM_PROPERTY,
+    NOTHING,
+    XSD_STRING,
+    Axiom,
+    Expression,
+    Literal,
+    Op,
+    Term,
+)
 from axiomscore.axioms.tokens import END, Node, Tokens, Tree
+from axiomscore.axioms.unscored import FORMS, construct, statement
 from axiomscore.axioms.vocabulary import quoted
 from axiomscore.errors import AxiomScoreError
 
@@ -40,7 +51,10 @@ _WANTED = {
     "R": "a data range",
     "L": "a literal",
     "T": "a datatype or a facet",
+    "K": "properties in brackets",
+    "A": "the atoms of a rule",
 }
+_BOTTOM = dict(zip(Sort, (NOTHING, BOTTOM_PROPERTY, BOTTOM_DATA_PROPERTY), strict=True))
 
 
 def parse_axiom(text: str, names: Names) -> Axiom:
@@ -54,14 +68,22 @@ def parse_axiom(text: str, names: Names) -> Axiom:
     else:
         kind, operands = _manchester_axiom(tokens, names)
     tokens.expect(END)
-    operands = [
-        x for at, x in enumerate(operands) if not _is_gloss(operands[at - 1 : at + 1], names)
-    ]
+    operands = _unglossed(operands, names)
     sorts = kind.sorts + kind.sorts[-1:] * kind.symmetric * (len(operands) - len(kind.sorts))
     if len(operands) != len(sorts):
         wanted = ("one operand", "two operands")[len(kind.sorts) - 1] + " or more" * kind.symmetric
         raise AxiomScoreError(f"{kind} takes {wanted}, not {len(operands)}")
     return Axiom(kind, tuple(map(_Resolver(names).operand, operands, sorts)))
+
+
+def parse_stated(text: str, names: Names) -> Axiom:
+    """As `parse_axiom`, but also of a type that is not scored, in functional syntax."""
+    tokens = Tokens(text)
+    if tokens.next not in FORMS or tokens.peek() != "(":
+        return parse_axiom(text, names)
+    head, trees = functional_node(tokens, tokens.take())
+    tokens.expect(END)
+    return statement(head, *_Resolver(names).arguments(head, FORMS[head], _unglossed(trees, names)))
 
 
 def parse_expression(text: str, names: Names) -> Term:
@@ -75,6 +97,14 @@ def _is_axiom_head(word: str) -> bool:
     return (
         word.lower() not in ("not", "inverse") and word not in _CLASS_FORMS and word != Op.INVERSE
     )
+
+
+def _unglossed(trees: list[Tree], names: Names) -> list[Tree]:
+    return [
+        Node(tree.head, _unglossed(tree.args, names)) if isinstance(tree, Node) else tree
+        for at, tree in enumerate(trees)
+        if not _is_gloss(trees[at - 1 : at + 1], names)
+    ]
 
 
 def _is_gloss(neighbours: list[Tree], names: Names) -> bool:
@@ -120,6 +150,8 @@ class _Resolver:
         self._names = names
 
     def operand(self, tree: Tree, sort: Sort = Sort.CLASS) -> Term:
+        if isinstance(tree, str) and self._names.expand(tree) == _BOTTOM[sort]:
+            return _BOTTOM[sort]
         if sort is Sort.DATA_PROPERTY:
             return self._names.resolve(_name(tree, "D"), sort)
         return self._class(tree) if sort is Sort.CLASS else self._property(tree)
@@ -173,7 +205,18 @@ class _Resolver:
             return Literal(text, XSD_STRING, language.lower()) if is_tagged else Literal(tree.text)
         return tree._replace(datatype=datatype)
 
+    def _spelled_out(self, tree: Tree) -> Term:
+        """A part that only `audit` writes, with full IRIs."""
+        if isinstance(tree, Node):
+            return construct(tree.head, *map(self._spelled_out, tree.args))
+        if isinstance(tree, Literal):
+            return self._literal(tree)
+        return int(tree) if tree.isdecimal() else self._names.individual(tree)
+
     def _apply(self, op: Op, form: str, args: list[Tree]) -> Expression:
+        return Expression(op, self.arguments(op, form, args))
+
+    def arguments(self, op: str, form: str, args: list[Tree]) -> tuple[Term, ...]:
         roles = form.rstrip("+?")
         if form.endswith("+"):
             roles *= max(1, len(args))
@@ -190,9 +233,10 @@ class _Resolver:
             "D": lambda tree: self.operand(tree, Sort.DATA_PROPERTY),
             "R": self._range,
             "L": self._literal,
+            **dict.fromkeys("KA", self._spelled_out),
             "T": lambda tree: self._names.datatype(_name(tree, "T")),
         }
-        return Expression(op, tuple([readers[r](arg) for r, arg in zip(roles, args, strict=True)]))
+        return tuple([readers[r](arg) for r, arg in zip(roles, args, strict=True)])
 
 
 def _cardinality(tree: Tree) -> int:

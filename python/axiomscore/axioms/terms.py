@@ -1,6 +1,6 @@
 """Axioms and class expressions as trees that mirror functional syntax."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from enum import StrEnum
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
@@ -10,6 +10,8 @@ from axiomscore.axioms.kinds import Kind
 THING = "http://www.w3.org/2002/07/owl#Thing"
 NOTHING = "http://www.w3.org/2002/07/owl#Nothing"
 TOP_PROPERTY = "http://www.w3.org/2002/07/owl#topObjectProperty"
+BOTTOM_PROPERTY = "http://www.w3.org/2002/07/owl#bottomObjectProperty"
+BOTTOM_DATA_PROPERTY = "http://www.w3.org/2002/07/owl#bottomDataProperty"
 XSD_STRING = "http://www.w3.org/2001/XMLSchema#string"
 
 
@@ -82,11 +84,12 @@ class Axiom(NamedTuple):
 
     @property
     def is_atomic(self) -> bool:
-        return all(isinstance(operand, str) for operand in self.operands)
+        """Whether it is of a type that is scored, and between named terms."""
+        return bool(self.kind.sorts) and all(isinstance(each, str) for each in self.operands)
 
     def parts(self) -> list["Axiom"]:
         """Itself or, if it lists more operands than its type needs, one axiom for each pair."""
-        if len(self.operands) == len(self.kind.sorts):
+        if len(self.operands) == 2 or not self.kind.symmetric:
             return [self]
         return [Axiom(self.kind, pair) for pair in combinations(self.operands, 2)]
 
@@ -104,3 +107,11 @@ class Axiom(NamedTuple):
 
     def __repr__(self) -> str:
         return self.render()
+
+
+def parts_of(whole: Axiom | Term) -> Iterator[Axiom | Term]:
+    """Itself, and all that it is made of."""
+    yield whole
+    if isinstance(whole, Axiom | Expression):
+        for each in whole[1]:
+            yield from parts_of(each)

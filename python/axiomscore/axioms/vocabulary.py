@@ -11,7 +11,15 @@ import numpy as np
 
 from axiomscore.arrays import Ids, Mask
 from axiomscore.axioms.kinds import Kind, Sort
-from axiomscore.axioms.terms import NOTHING, THING, TOP_PROPERTY, Axiom
+from axiomscore.axioms.namespaces import XSD
+from axiomscore.axioms.terms import (
+    BOTTOM_DATA_PROPERTY,
+    BOTTOM_PROPERTY,
+    NOTHING,
+    THING,
+    TOP_PROPERTY,
+    Axiom,
+)
 from axiomscore.errors import AxiomScoreError
 
 
@@ -78,6 +86,8 @@ class Signature:
 
     def ids(self, axiom: Axiom) -> tuple[int, ...] | None:
         """The id of each operand; None unless each is a term of the ontology."""
+        if not axiom.kind.sorts:
+            return None
         sorts = chain(axiom.kind.sorts, repeat(axiom.kind.sorts[-1]))
         operands: tuple[Any, ...] = axiom.operands
         ids = tuple([self.of(sort).ids.get(term, -1) for term, sort in zip(operands, sorts)])  # noqa: B905
@@ -99,8 +109,12 @@ class Signature:
 
     def name(self, iri: str) -> str:
         """The label as an axiom spells it."""
-        if iri in (THING, NOTHING):
+        if iri in (THING, NOTHING, BOTTOM_PROPERTY, BOTTOM_DATA_PROPERTY):
             return f"owl:{local_name(iri)}"
+        if iri.startswith("_:"):
+            return f"<{iri}>"
+        if iri.startswith(XSD):
+            return f"xsd:{local_name(iri)}"
         label = self.label(iri)
         return label if re.fullmatch(r"[\w-]+", label) else quoted(label)
 

@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a list or table of axioms, or an ontology; - is stdin; optional with --save-evidence",
     )
     options.add_data(parser)
+    options.add_inference(parser)
     parser.add_argument(
         "--examples",
         type=int,
@@ -50,7 +51,9 @@ def run(args: argparse.Namespace) -> None:
     lines = read_candidates(args.axioms) if args.axioms else iter(())
     # A wrong file name should not have to wait for a dump to load.
     lines = chain(list(islice(lines, 1)), lines)
-    evidence = axiomscore.read_evidence(options.ontology_from(args), args.data)
+    evidence = axiomscore.read_evidence(
+        options.ontology_from(args), args.data, inference=args.inference
+    )
     if args.save_evidence:
         evidence.save(args.save_evidence)
     name = evidence.names().display if options.for_people(args) else bracketed
@@ -68,10 +71,10 @@ def run(args: argparse.Namespace) -> None:
                     raise error.at(input_name(args.axioms), numbers[error.line - 1]) from None
                 raise
             for row in found:
-                yield (*row[:-1], _spelled(row.examples, name)) if args.examples else row[:-1]
+                yield *row[:-2], *[_spelled(row.examples, name)][: args.examples], row.logic
 
     if args.axioms:
-        columns = Assessment._fields if args.examples else Assessment._fields[:-1]
+        columns = [each for each in Assessment._fields if args.examples or each != "examples"]
         write_table(args, columns, rows(), evidence.signature)
 
 

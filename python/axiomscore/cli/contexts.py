@@ -54,7 +54,7 @@ def prepare(args: argparse.Namespace) -> tuple["Evidence", dict[str, Any]]:
 
     if args.save_context and not args.learn_context:
         raise AxiomScoreError("--save-context needs --learn-context")
-    evidence = axiomscore.read_evidence(options.ontology_from(args), args.data)
+    evidence = axiomscore.read_evidence(options.ontology_from(args), args.data, inference=False)
     keywords = {"data": evidence, "context": args.context, "prefixes": dict(args.prefix)}
     if args.learn_context:
         keywords["context"] = learned = learn_context(

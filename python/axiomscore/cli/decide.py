@@ -1,9 +1,8 @@
 import argparse
 from pathlib import Path
 
-import axiomscore
-from axiomscore.axioms.batch import BatchReader
 from axiomscore.axioms.names import Names
+from axiomscore.axioms.parse import parse_stated
 from axiomscore.cli import options
 from axiomscore.cli.messages import tell
 from axiomscore.errors import AxiomScoreError
@@ -36,7 +35,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "or a ROBOT template (.tsv, .csv)",
     )
     parser.add_argument("--iri", help="the module's IRI (default: under the ontology's)")
+    parser.add_argument("--force", action="store_true", help="accept even what is unsafe")
     options.add_data(parser)
+    options.add_reasoner(parser)
     options.add_prefix(parser)
     parser.set_defaults(writes=Content.ONTOLOGY)
 
@@ -44,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from axiomscore.curation.output.accepted import check_target
     from axiomscore.ontology.candidates import read_candidates
-    from axiomscore.operations.findings import decidable, decide, write_accepted
+    from axiomscore.operations.findings import Options, decidable, decide_all, write_accepted
 
     if not (args.output or args.accept_from or any(vars(args)[verdict] for verdict in VERDICTS)):
         raise AxiomScoreError("nothing to do: give --accept, --reject or -o; see --help")
@@ -53,24 +54,18 @@ def run(args: argparse.Namespace) -> None:
         check_target(Path(args.output))
     kb, prefixes = options.ontology_from(args), dict(args.prefix)
     axioms = {v: decidable(kb, vars(args)[v], prefixes, forgetting=v == "forget") for v in VERDICTS}
-    reader, display = BatchReader(names := Names(kb.signature, prefixes)), names.display
+    display = (names := Names(kb.signature, prefixes)).display
     for line, text in read_candidates(args.accept_from) if args.accept_from else ():
         try:
-            axioms["accept"] += decidable(kb, reader.axiom(text), None, forgetting=False)
+            axioms["accept"] += decidable(kb, parse_stated(text, names), None, forgetting=False)
         except AxiomScoreError as error:
             raise error.at(args.accept_from, line) from None
-    data = axiomscore.read_evidence(kb, args.data) if args.data else ()
-    for verdict, chosen in axioms.items():
-        if chosen:
-            decide(
-                kb,
-                args.decisions,
-                chosen,
-                None if verdict == "forget" else verdict,
-                args.note,
-                data=data,
-            )
-            tell(*(f"{verdict}: {axiom.render(display)}" for axiom in chosen))
+    if verdicts := {None if v == "forget" else v: chosen for v, chosen in axioms.items() if chosen}:
+        how = Options(
+            data=args.data, reasoner=args.reasoner, reasoner_timeout=args.reasoner_timeout
+        )
+        decide_all(kb, args.decisions, verdicts, args.note, args.force, how)
+    tell(*(f"{v}: {axiom.render(display)}" for v, chosen in axioms.items() for axiom in chosen))
     if args.output:
         count = write_accepted(kb, args.decisions, Path(args.output), args.iri)
         tell(f"Accepted axioms written to {args.output}: {count:,}.")

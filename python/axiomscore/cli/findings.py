@@ -10,7 +10,7 @@ import axiomscore
 from axiomscore.axioms.vocabulary import local_name
 from axiomscore.cli import options
 from axiomscore.cli.output import Cell, format_of, write_table
-from axiomscore.curation.finding import Finding, Findings
+from axiomscore.curation.finding import Finding, Findings, Standing
 from axiomscore.rows import plain
 
 log = logging.getLogger(__name__)
@@ -25,11 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser, standings: Sequence[str]) -> 
     parser.add_argument("--decisions", metavar="FILE", help="leave out the findings decided here")
     options.add_base_iri(parser)
     parser.add_argument("--since", metavar="OLD", help="report only what is new since this version")
-    parser.add_argument("--reasoner", choices=("elk", "hermit"), help="also check with a reasoner")
-    limit = "the limit for each run of the reasoner (default: %(default)s)"
-    parser.add_argument(
-        "--reasoner-timeout", type=float, default=300, metavar="SECONDS", help=limit
-    )
+    options.add_reasoner(parser)
     failing = f"exit with 1 on any finding, or on one that is {' or '.join(standings)}"
     options.add_repeated(parser, "--fail-on", "any|STANDING", failing, choices=("any", *standings))
     named = "how many individuals to name in each group of violators (default: %(default)s)"
@@ -72,8 +68,14 @@ def write_findings(
     if for_people := options.for_people(args):
         columns = columns[: columns.index("reason") + 1]
     for each in findings:
-        violators = plain(each.violators) if format_of(args) == "json" else _in_words(each)
-        rows.append([violators if name == "violators" else getattr(each, name) for name in columns])
+        lists = {"violators": plain(each.violators), "causes": plain(each.causes)}
+        if format_of(args) != "json":
+            lists = {"violators": _in_words(each), "causes": " | ".join(lists["causes"])}
+        rows.append([lists.get(name, getattr(each, name)) for name in columns])
+        for cause in each.causes if for_people and (each.strength or each.violators) else ():
+            rows.append(
+                [*[None] * (len(columns) - 1), f"  from {reviewer.kb.signature.labelled(cause)}"]
+            )
         # The reason has named the largest group.
         for group in each.violators[1:_GROUPS_SHOWN] if for_people else ():
             rows.append([*[None] * (len(columns) - 1), f"  also {for_instance(group)}"])
@@ -90,4 +92,7 @@ def _in_words(finding: Finding) -> str:
 
 
 def status(args: argparse.Namespace, findings: Iterable[Finding]) -> int:
-    return FOUND if any({"any", each.standing} & set(args.fail_on) for each in findings) else 0
+    """What is unchecked is no finding, so `any` does not cover it."""
+    found: set[str] = {each.standing for each in findings}
+    found |= {"any"} if found - {Standing.UNCHECKED} else set()
+    return FOUND if found.intersection(args.fail_on) else 0

@@ -41,6 +41,18 @@ def add_data(parser: argparse.ArgumentParser) -> None:
     add_repeated(parser, "--data", "FILE|URL", "a file of individuals, or a SPARQL endpoint")
 
 
+def add_reasoner(parser: argparse.ArgumentParser) -> None:
+    what = "use this one whatever the size (default: HermiT, where it is needed and can finish)"
+    parser.add_argument("--reasoner", choices=("elk", "hermit"), help=what)
+    limit = "the limit for each of the reasoner's tasks (default: 30, or 300 with --reasoner)"
+    parser.add_argument("--reasoner-timeout", type=float, metavar="SECONDS", help=limit)
+
+
+def add_inference(parser: argparse.ArgumentParser) -> None:
+    what = "count only asserted types and those above them, as the published method does"
+    parser.add_argument("--no-inference", dest="inference", action="store_false", help=what)
+
+
 def add_repeated(
     parser: argparse.ArgumentParser, flag: str, metavar: str, help: str, **more: Any
 ) -> None:

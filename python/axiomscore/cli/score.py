@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "axioms", metavar="AXIOMS", help="one axiom a line, a CSV or an ontology; - is stdin"
     )
     options.add_data(parser)
+    options.add_inference(parser)
     parser.add_argument(
         "--keep-going", action="store_true", help="leave a row empty if it cannot be scored"
     )
@@ -45,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
     if args.data:
         from axiomscore.operations.score import score_batch, scorer_for
 
-        score = partial(score_batch, scorer_for(model, args.data))
+        score = partial(score_batch, scorer_for(model, args.data, args.inference))
         if own := model.manifest["ontology"].get("individuals"):
             tell(
                 "Exact scores count the individuals in --data alone. A model holds none, so the "

@@ -18,14 +18,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     blocked = "list instead the pairs that only a few individuals keep from being disjoint"
     parser.add_argument("--blocked", action="store_true", help=blocked)
     parser.add_argument("--model", help="a model to use for classes without enough individuals")
-    findings.add_arguments(parser, ("suggested", "question", "blocked"))
+    findings.add_arguments(parser, ("suggested", "question", "blocked", "unchecked"))
+    options.add_inference(parser)
     options.add_prefix(parser)
     options.add_seed(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     reviewer = findings.reviewer_from(
-        args, model=args.model, prefixes=dict(args.prefix), seed=args.seed
+        args, model=args.model, prefixes=dict(args.prefix), seed=args.seed, inference=args.inference
     )
     found = reviewer.suggest(args.type, args.classes, args.top)
     findings.write_report(args, "Suggestions for", reviewer, found)

@@ -14,6 +14,7 @@ def add_learning_arguments(parser: argparse.ArgumentParser) -> None:
         "--scores", metavar="FILE", help="scored axioms; default: score a sample from individuals"
     )
     options.add_data(parser)
+    options.add_inference(parser)
     parser.add_argument("--method", choices=METHODS, default="auto", help="default: %(default)s")
     options.add_seed(parser)
     options.add_prefix(parser)
@@ -30,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def learning_options(args: argparse.Namespace) -> dict[str, Any]:
     return {
         "data": args.data,
+        "inference": args.inference,
         "method": args.method,
         "seed": args.seed,
         "prefixes": dict(args.prefix),

@@ -14,9 +14,7 @@ from axiomscore.curation.overlaps import Overlaps
 from axiomscore.curation.scope import Scope
 from axiomscore.curation.violators import Naming
 from axiomscore.prediction.schema.schema import Schema
-from axiomscore.reasoning.instances import Individuals
-from axiomscore.reasoning.reasoner import Classification, Reasoner
-from axiomscore.reasoning.theory import Theory
+from axiomscore.reasoning.reasoner import Reasoner
 from axiomscore.scoring.scorer import Scorer
 
 T = TypeVar("T")
@@ -30,16 +28,14 @@ class Context:
         scorer: Scorer,
         scope: Scope,
         decisions: list[Decision],
-        reasoner: Reasoner | None = None,
+        reasoner: Reasoner,
         seed: int = 0,
     ) -> None:
         self.scorer, self.evidence, self.kb = scorer, scorer.evidence, scorer.evidence.kb
-        self.scope, self.reasoner, self.seed, self._decisions = scope, reasoner, seed, decisions
+        self.scope, self.seed, self._decisions = scope, seed, decisions
         self.axiom = self.kb.signature.axiom
-        self.classified = reasoner.classify() if reasoner else Classification()
-        self.theory = Theory(self.kb, self.classified.parents)
-        self.individuals = Individuals(self.theory, self.evidence)
-        self.naming = Naming(self.theory, self.evidence)
+        self.knowledge = self.evidence.knowledge(reasoner)
+        self.naming = Naming(self.knowledge, self.evidence)
         self._results: dict[tuple[object, ...], Any] = {}
 
     def once(self, work: Callable[..., T], *args: object) -> T:

@@ -21,7 +21,8 @@ class Standing(StrEnum):
     OPEN = "open"
     ENTAILED = "entailed"
     CONTRADICTED = "contradicted"
-    UNCHECKED = ""
+    UNCHECKED = "unchecked"
+    """Of a suggestion: its safety is unknown. In an audit: the axiom was followed only in part."""
 
 
 class Violators(NamedTuple):
@@ -53,9 +54,11 @@ class Finding(NamedTuple):
     """With `high`, the 90% interval of a predicted score."""
     high: float | None = None
     strength: float = 0.0
-    """Of the evidence, from 0 to 1. Suggestions are ranked by it."""
+    """Of the evidence, from 0 to 1. Suggestions are ranked by it, and a root cause has 1."""
     digests: frozenset[str] = frozenset()
     """One for each violator, named or not, by which a decision remembers it."""
+    causes: tuple[Axiom, ...] = ()
+    """The axioms and facts that together make a fault; for violators, those of the first."""
 
     def __repr__(self) -> str:
         return f"<{self.standing or 'Finding'}: {self.label or self.axiom}; {self.reason}>"
@@ -78,10 +81,13 @@ class Findings(Rows[Finding]):
         rows: Iterable[Finding] = (),
         blocked: Iterable[Finding] = (),
         notes: Sequence[str] = (),
+        unchecked: Iterable[Finding] = (),
     ) -> None:
         fields = ("axiom", "label", "standing", "score", "source", "support", "counterexamples")
-        super().__init__(rows, (*fields, "reason", "violators"))
+        super().__init__(rows, (*fields, "reason", "violators", "causes"))
         self.blocked = Rows(blocked, self.fields)
+        self.unchecked = Rows(unchecked, self.fields)
+        """The axioms that an audit could not follow in full."""
         self.notes = list(dict.fromkeys(notes))
         """What was checked, which terms were covered, and where the evidence is thin."""
 

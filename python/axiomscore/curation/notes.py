@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Sort
 from axiomscore.curation.context import Context
-from axiomscore.reasoning.reasoner import REASONERS
+from axiomscore.curation.finding import Finding, Standing
+from axiomscore.reasoning.rules import MERGED
 from axiomscore.scoring.scorer import ENOUGH
 
 
@@ -48,21 +49,33 @@ def audit_notes(context: Context, foreign: int, known: int, unlisted: int) -> It
             f"Decisions of format 1 do not say whom they saw, and hide {unlisted:,} violators. "
             "Decide on those axioms again, or give --since, to be told of new ones."
         )
-    if not context.evidence.individuals:
-        yield "There are no individuals, so only unsatisfiable classes can be found."
+    evidence = context.evidence
+    if not (evidence.individuals or evidence.facts.names):
+        yield "There are no individuals, so only unsatisfiable classes and properties can be found."
     elif not len(context.kb.axioms(Kind.DISJOINT)):
         yield "No classes are declared disjoint, so no individual's types can clash."
-    yield f"Checked against {checked_against(context)}."
+    if merged := len(context.knowledge.data.tables[MERGED].since()[0]):
+        yield f"Individuals merged into others by keys or functional properties: {merged:,}."
+    yield f"Checked {_checked(context)}."
 
 
-def checked_against(context: Context) -> str:
-    evidence, missing = context.evidence, context.kb.origin.missing_imports
-    relations = "types and relations" if evidence.local else "types"
-    checked = "the hierarchy, disjointness, domains, ranges and restrictions"
-    if evidence.individuals:
-        checked += f", and the {relations} of {evidence.individuals:,} individuals"
-    if missing:
-        checked += f", but without {', '.join(missing)}"
-    if context.reasoner:
-        return f"{checked}; the ontology's own files also with {REASONERS[context.reasoner.name]}"
-    return f"{checked}; not with a reasoner (--reasoner)"
+def safety_notes(context: Context, chosen: Sequence[Finding]) -> Iterator[str]:
+    if unknown := sum(each.standing is Standing.UNCHECKED for each in chosen):
+        yield f"Safety is not checked for {unknown:,} rows, so they are not recommended."
+    else:
+        skipped = len(context.knowledge.unchecked())
+        rest = f"; axioms that this follows only in part: {skipped:,} (audit lists them)"
+        yield f"Safety was checked {_checked(context)}{rest * bool(skipped)}."
+
+
+def _checked(context: Context) -> str:
+    evidence, knowledge = context.evidence, context.knowledge
+    how = "by the rules of OWL 2 EL and RL"
+    if knowledge.needs_reasoner and not knowledge.trouble:
+        how += f" and by {knowledge.reasoner.name}"
+        how += " (which saw no individuals: they are too many)" * (not knowledge.has_room_for_data)
+    if count := max(evidence.individuals, len(evidence.facts.names)):
+        relations = "types and relations" if evidence.local else "types"
+        how += f", with the {relations} of {count:,} individual{'s' * (count > 1)}"
+    missing = context.kb.origin.missing_imports
+    return how + f", but without {', '.join(missing)}" * bool(missing)

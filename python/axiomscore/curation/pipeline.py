@@ -12,15 +12,17 @@ import numpy as np
 from axiomscore.arrays import Ids, Mask
 from axiomscore.axioms.decisions import Decision, Topic
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Sort
+from axiomscore.axioms.terms import Axiom
 from axiomscore.curation import checks, sources
 from axiomscore.curation.context import Context, Request
 from axiomscore.curation.finding import Finding, Findings, Standing
-from axiomscore.curation.notes import audit_notes, checked_against, evidence_notes
+from axiomscore.curation.notes import audit_notes, evidence_notes, safety_notes
 from axiomscore.curation.selection import Quota, Selection
 from axiomscore.curation.violators import for_instance, unseen
 from axiomscore.errors import AxiomScoreError
 
 _MOST_RANKED = 100
+_LEADS = {Standing.QUESTION: "Question: ", Standing.UNCHECKED: "Not checked: "}
 
 
 @cache
@@ -51,8 +53,8 @@ class Pipeline:
     ) -> Findings:
         """`top` counts for each of `classes`, if any. What was found `before` is left out."""
         context, selection = self.context, self.selection(decisions)
-        if not context.classified.consistent:
-            cause = "the ontology is inconsistent, so the reasoner can check nothing"
+        if context.knowledge.is_void:
+            cause = "the ontology's axioms contradict each other, so no axiom is safe to add"
             raise AxiomScoreError(f"{cause}; run audit first")
         notes = [context.scope.note] * (not classes) + list(evidence_notes(context, kinds))
         nodes = self._kb.hierarchy.node[list(classes)]
@@ -82,10 +84,10 @@ class Pipeline:
         quota, known = Quota(top, subjects), {each.axiom for each in before}
         chosen = selection.select(proposals, quota, lambda each: each.axiom not in known)
         near = [x for x in proposals if x.axiom.kind is Kind.DISJOINT and x.counterexamples]
-        near = list(filter(selection.could_hold, sorted(near, key=selection.rank)))
+        near = selection.could_hold(sorted(near, key=selection.rank))
         blocked = filter(quota.fresh().take, self._blocked(near, before.blocked))
         notes += [f"Left out as already decided: {left_out:,}."] * bool(left_out)
-        notes.append(f"Safety was checked against {checked_against(context)}.")
+        notes += safety_notes(context, chosen)
         return Findings(map(self._finished, chosen), map(self._finished, blocked), notes)
 
     def audit(self, decisions: list[Decision], before: Sequence[Finding] | None) -> Findings:
@@ -103,15 +105,36 @@ class Pipeline:
             if new.violators or not (axiom in decided or each.axiom in earlier):
                 found.append(self._finished(new))
         left_out = len(self.faults) - len(own), len(own) - len(found), unlisted
-        return Findings(found, (), list(audit_notes(self.context, *left_out)))
+        reason = self.context.knowledge.trouble or "it was followed only in part"
+        skipped = (
+            Finding(x, Standing.UNCHECKED, reason) for x in self.context.knowledge.unchecked()
+        )
+        notes = list(audit_notes(self.context, *left_out))
+        return Findings(found, (), notes, map(self._finished, skipped))
 
     @cached_property
     def faults(self) -> list[Finding]:
-        """Unsatisfiable classes, then asserted axioms by how many individuals violate them."""
-        found = [unseen(each) for check in _modules(checks) for each in check.check(self.context)]
-        violated = [each for each in found if each.counterexamples]
-        violated.sort(key=lambda each: (-(each.counterexamples or 0), each.axiom))
-        return [each for each in found if not each.counterexamples] + violated
+        """Root causes, then axioms by how many violate them, then what merely follows."""
+        knowledge, faults = self.context.knowledge, dict[Axiom, Finding]()
+        with knowledge.lock:
+            knowledge.complete()
+            found = [each for check in _modules(checks) for each in check.check(self.context)]
+            found.sort(
+                key=lambda each: (
+                    -each.strength,
+                    -(each.counterexamples or 0),
+                    str(each.axiom) * bool(each.counterexamples),
+                )
+            )
+            task = knowledge.reasoner.task()
+            for each in found:
+                if each.axiom not in faults or (
+                    each.violators and not faults[each.axiom].violators
+                ):
+                    faults[each.axiom] = unseen(each)._replace(
+                        causes=knowledge.stated(each.causes, task)
+                    )
+        return list(faults.values())
 
     def _ids(self, kind: Kind, found: Sequence[Finding]) -> Ids:
         rows = [self._kb.signature.ids(each.axiom) for each in found]
@@ -136,7 +159,7 @@ class Pipeline:
                 yield each
 
     def _finished(self, each: Finding) -> Finding:
-        reason, groups = "Question: " * each.is_question + each.reason, each.violators
+        reason, groups = _LEADS.get(each.standing, "") + each.reason, each.violators
         if groups:
             new = sum(group.total for group in groups)
             lead = "to fix:" if each.standing is Standing.BLOCKED else "for example"

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from axiomscore.arrays import Ids, Mask
 from axiomscore.axioms.kinds import Kind, Sort
-from axiomscore.axioms.terms import NOTHING, THING
+from axiomscore.axioms.terms import BOTTOM_DATA_PROPERTY, BOTTOM_PROPERTY, NOTHING, THING, parts_of
 from axiomscore.curation.finding import Finding
 from axiomscore.ontology.ontology import Ontology
 
 _OBO = re.compile(r"(https?://purl\.obolibrary\.org/obo/)([A-Za-z0-9]+)")
+_BUILT_IN = {NOTHING, BOTTOM_PROPERTY, BOTTOM_DATA_PROPERTY}
 _EXTENSION = re.compile(r"\.(owl|rdf|ttl|xml|owx|ofn|omn|obo)$")
 
 
@@ -36,7 +37,7 @@ class Scope:
 
     def touches(self, finding: Finding) -> bool:
         """Whether a fault is in scope. One that is guessed leaves out only the imports' own."""
-        kb, operands = self._kb, list(map(str, finding.axiom.operands))
+        kb, operands = self._kb, [x for x in parts_of(finding.axiom) if isinstance(x, str)]
         if (inside := THING in operands or any(map(self._has, operands))) or not self._guessed:
             return inside
         involved = [*operands, *(iri for group in finding.violators for iri in group.types)]
@@ -44,7 +45,7 @@ class Scope:
         named = [name for group in finding.violators for name in group.individuals]
         return (
             bool(self.own[Sort.CLASS][kb.hierarchy.ancestors[classes].indices].any())
-            or not kb.origin.imported.issuperset({*operands, *named} - {NOTHING})
+            or not kb.origin.imported.issuperset({*operands, *named} - _BUILT_IN)
             or len(named) < sum(group.total for group in finding.violators)
         )
 

@@ -1,22 +1,23 @@
 """From proposals to a ranked list that is undecided, new, minimal and safe as a whole."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
-from itertools import compress
+from collections.abc import Callable, Hashable, Iterable, Sequence
 
 import numpy as np
 
 from axiomscore.arrays import Ids, Mask
 from axiomscore.axioms.decisions import Decision
-from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Source
+from axiomscore.axioms.kinds import Kind, Source
 from axiomscore.axioms.terms import Axiom
 from axiomscore.curation.context import Context
-from axiomscore.curation.finding import Finding
+from axiomscore.curation.finding import Finding, Standing
 from axiomscore.ontology.decided import Decided
-from axiomscore.reasoning.reasoner import Reasoner
-from axiomscore.reasoning.safety import Safety
+from axiomscore.reasoning.reasoner import Unanswered
+from axiomscore.reasoning.safety import ENTAILED, Safety
 
 _ORDER = {kind: place for place, kind in enumerate(Kind)}
+_ROUNDS = 3
+"""How often the places of those that fail the last check are offered to others."""
 
 
 class Quota:
@@ -43,14 +44,18 @@ class Selection:
     def __init__(self, context: Context, decisions: list[Decision]) -> None:
         self._context, self.decisions = context, decisions
         self.decided = decided = Decided(context.kb, decisions)
-        self._safety = safety = context.once(_safety).fork()
-        self._accepted = [
-            context.axiom(kind, *ids)
-            for kind in Kind
-            for ids in decided.accepted(kind).tolist()
-            if not safety.entails(kind, *ids) and safety.add(kind, *ids, accepted=True)
-        ]
-        safety.reject([(kind, ids) for kind in Kind for ids in decided.rejected(kind).tolist()])
+        self._safety = Safety(
+            context.knowledge,
+            *(
+                [
+                    context.axiom(kind, *ids)
+                    for kind in Kind
+                    for ids in rows(kind).tolist()
+                    if ids[0]
+                ]
+                for rows in (decided.accepted, decided.rejected)
+            ),
+        )
 
     def usable(self, kind: Kind, *ids: Ids) -> Mask:
         terms = zip(map(self._context.kb.signature.of, kind.sorts), ids, strict=True)
@@ -66,12 +71,24 @@ class Selection:
         """Whether it is undecided, new and safe by itself."""
         kind, *ids = self._ground(finding)
         decided = self.decided.covers(kind, *np.array(ids)[:, None])[0]
-        return not decided and self._adds(self._safety.fork(), finding)
+        found = [] if decided else self.select([finding], Quota(0, lambda _: ()), bool)
+        return found == [finding]
 
-    def could_hold(self, finding: Finding) -> bool:
-        """Whether it is new, and nothing but individuals is known to stand in its way."""
-        ground = self._ground(finding)
-        return not self._safety.entails(*ground) and self._safety.within_reach(*ground)
+    def objections(self, axioms: Sequence[Axiom]) -> dict[Axiom, str]:
+        """Why some of these cannot be added, in this order. May raise `Unanswered`."""
+        safety, found = self._safety, {}
+        with safety.trial():
+            axioms = [each for each in axioms if not safety.entails(each)]
+            with self._context.knowledge.theory.trail.trial():
+                found = {each: safety.objection for each in axioms if not safety.add(each)}
+            rest = [each for each in axioms if each not in found]
+            found |= safety.confirm(rest, self._context.knowledge.reasoner.task())
+        return {each: why for each, why in found.items() if why != ENTAILED}
+
+    def could_hold(self, findings: Iterable[Finding]) -> list[Finding]:
+        """Those that are new."""
+        with self._safety.trial():
+            return [each for each in findings if not self._safety.entails(each.axiom)]
 
     def rank(self, finding: Finding) -> tuple[object, ...]:
         kind, *ids = self._ground(finding)
@@ -90,55 +107,54 @@ class Selection:
         best: dict[Axiom, Finding] = {}
         for each in sorted(proposals, key=self.rank):
             best.setdefault(each.axiom, each)
-        safety, guesses, asked = self._safety.fork(), quota.fresh(), []
-        added = [x for x in best.values() if not x.is_question and self._adds(safety, x)]
-        chosen, firm = [x for x in added if not safety.redundant(*self._ground(x))], safety.fork()
-        for each in filter(lambda each: each.is_question, best.values()):
+        knowledge, safety, confirmed = self._context.knowledge, self._safety, list[Finding]()
+        with safety.trial():
+            task = knowledge.reasoner.task()
+            for _ in range(_ROUNDS):
+                with knowledge.theory.trail.trial():
+                    chosen = self._greedily(list(best.values()), quota.fresh(), wanted)
+                try:
+                    refused = safety.confirm([each.axiom for each in chosen], task)
+                except Unanswered as error:
+                    if knowledge.reasoner.named:
+                        raise
+                    return confirmed or [_unchecked(each, error.cause) for each in chosen]
+                confirmed = [each for each in chosen if each.axiom not in refused]
+                best = {axiom: each for axiom, each in best.items() if axiom not in refused}
+                if not refused:
+                    break
+        return confirmed
+
+    def _greedily(
+        self, ranked: list[Finding], quota: Quota, wanted: Callable[[Finding], bool]
+    ) -> list[Finding]:
+        safety, guesses, asked = self._safety, quota.fresh(), []
+        added = [
+            x
+            for x in ranked
+            if not (x.is_question or safety.entails(x.axiom)) and safety.add(x.axiom)
+        ]
+        chosen = [each for each in added if not safety.redundant(each.axiom)]
+        questions = [
+            x for x in ranked if x.is_question and not (_is_guess(x) and safety.entails(x.axiom))
+        ]
+        for each in questions:
             if not _is_guess(each):
-                asked += [each] * self._adds(safety, each)
+                asked += [each] * (not safety.entails(each.axiom) and safety.add(each.axiom))
             # Guesses that will not be shown must not stand in the way of those that will.
-            elif guesses.has_room(each) and self._adds(safety, each, new_to=firm):
+            elif guesses.has_room(each) and safety.add(each.axiom):
                 asked.append(each)
                 if wanted(each):
                     guesses.take(each)
-        chosen += [x for x in asked if _is_guess(x) or not safety.redundant(*self._ground(x))]
-        chosen = [each for each in chosen if wanted(each) and quota.take(each)]
-        return self._confirmed(reasoner, chosen) if (reasoner := self._context.reasoner) else chosen
+        chosen += [each for each in asked if _is_guess(each) or not safety.redundant(each.axiom)]
+        return [each for each in chosen if wanted(each) and quota.take(each)]
 
     def _ground(self, finding: Finding) -> tuple[Kind, *tuple[int, ...]]:
         return finding.axiom.kind, *(self._context.kb.signature.ids(finding.axiom) or ())
 
-    def _adds(self, safety: Safety, finding: Finding, new_to: Safety | None = None) -> bool:
-        ground = self._ground(finding)
-        return not (new_to or safety).entails(*ground) and safety.add(*ground)
 
-    def _confirmed(self, reasoner: Reasoner, chosen: list[Finding]) -> list[Finding]:
-        """Those that a reasoner finds new, and safe together, by halving any batch that is not."""
-        ground, before = (
-            {each.axiom: self._ground(each) for each in chosen},
-            self._context.classified,
-        )
-        pairs = [each for each in ground.values() if each[0] is Kind.DISJOINT]
-        dropped = {*compress(pairs, reasoner.disjoint([each[1:] for each in pairs]))}
-        dropped |= {
-            x for x in ground.values() if x[0] in CLASS_KINDS and before.unsatisfiable & {*x[1:]}
-        }
-        before = reasoner.classify(self._accepted) if self._accepted else before
-        kept, waiting = list[Finding](), [[x for x in chosen if ground[x.axiom] not in dropped]]
-        while waiting and (batch := waiting.pop()):
-            axioms = [each.axiom for each in kept + batch]
-            after = reasoner.classify([*self._accepted, *axioms])
-            cycles = {(Kind.SUBCLASS, parent, child) for child, parent in after.parents.tolist()}
-            harmless = after.consistent and after.unsatisfiable <= before.unsatisfiable
-            if harmless and cycles.isdisjoint(map(ground.get, axioms)):
-                kept += batch
-            elif len(batch) > 1:
-                waiting += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
-        return kept
-
-
-def _safety(context: Context) -> Safety:
-    return Safety(context.theory, context.evidence, context.individuals, bool(context.reasoner))
+def _unchecked(finding: Finding, why: str) -> Finding:
+    return finding._replace(standing=Standing.UNCHECKED, reason=f"{finding.reason}; {why}")
 
 
 def _is_guess(finding: Finding) -> bool:

@@ -1,7 +1,7 @@
 """The individuals that speak against an axiom, grouped by their asserted types."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from hashlib import blake2b
 from urllib.parse import unquote
 
@@ -13,53 +13,78 @@ from axiomscore.axioms.vocabulary import local_name
 from axiomscore.curation.finding import Finding, Standing, Violators
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.ontology.statements import is_blank
-from axiomscore.reasoning.theory import Theory
+from axiomscore.reasoning.implied import by_preference
+from axiomscore.reasoning.knowledge import Knowledge
 
 
 class Naming:
     """Makes groups of violators, naming all that have a name."""
 
-    def __init__(self, theory: Theory, evidence: Evidence) -> None:
-        self._theory, self._evidence = theory, evidence
+    def __init__(self, knowledge: Knowledge, evidence: Evidence) -> None:
+        self._knowledge, self._evidence = knowledge, evidence
 
     def in_both(self, left: int, right: int) -> Iterator[tuple[int, list[list[int]]]]:
-        """The type sets that lie in two classes, each with its chains to them."""
-        theory, types = self._theory, self._evidence.types
+        """The type sets that lie in two classes, each with its shortest climbs to them."""
+        types, proofs, above = (
+            self._evidence.types,
+            self._knowledge.proofs,
+            self._knowledge.saturation.of,
+        )
         for type_set in np.intersect1d(types.sets_of(left), types.sets_of(right)).tolist():
             if types.weights[type_set]:
-                asserted = row(types.asserted, type_set)
-                declared = asserted[asserted < theory.first_role].tolist()
-                yield type_set, [theory.chain(declared, side) for side in (left, right)]
+                own = [
+                    x
+                    for x in row(types.asserted, type_set).tolist()
+                    if x < len(self._evidence.sizes)
+                ]
+                climbs = (
+                    [proofs.climb(x, side) for x in own or [0] if side in above(x)]
+                    for side in (left, right)
+                )
+                yield type_set, [min(each, key=len) for each in climbs]
 
     def whole_sets(self, sets: Iterable[tuple[int, list[list[int]]]]) -> tuple[Violators, ...]:
         evidence = self._evidence
         return largest_first(
             Violators(
-                self._types(type_set),
+                _types(evidence, type_set),
                 int(evidence.types.weights[type_set]),
                 tuple(evidence.members(type_set)),
-                clash(self._theory, *chains),
+                ", but ".join(map(self._knowledge.proofs.spell, climbs)),
             )
-            for type_set, chains in sets
+            for type_set, climbs in sets
         )
 
-    def by_type_set(self, chains: Mapping[str, Sequence[int]]) -> tuple[Violators, ...]:
-        """From the individuals that each chain applies to."""
-        population, groups = self._evidence.population, defaultdict(list)
-        for chain, individuals in chains.items():
-            for index in individuals:
-                groups[population.set_of[index], chain].append(population.names[index])
+    def of_nodes(self, chains: Mapping[int, str]) -> tuple[Violators, ...]:
+        """From the chain of each node of the reasoning, which may stand for many individuals."""
+        seeds, stated = self._knowledge.data.seeds, self._evidence.stated
+        names: dict[tuple[tuple[str, ...], str], list[str]] = defaultdict(list)
+        totals = Counter[tuple[tuple[str, ...], str]]()
+        for node, chain in chains.items():
+            members, type_set = seeds.members(node).tolist(), int(seeds.set_of[node])
+            sets = {type_set} if seeds.alone[node] else set(seeds.set_of[members].tolist())
+            key = tuple(sorted({iri for each in sets for iri in _types(stated, each)})), chain
+            own = [seeds.names[each] for each in members if each < len(seeds.names)]
+            if not seeds.alone[node]:
+                own = [min(own, key=by_preference)]
+            totals[key] += len(own)
+            if members[-1] >= len(seeds.names):  # an endpoint has more of them
+                totals[key] += int(stated.facts.unnamed[type_set])
+                own = stated.members(type_set)
+            names[key] += own
         return largest_first(
-            Violators(self._types(type_set), len(names), tuple(names), chain)
-            for (type_set, chain), names in groups.items()
+            Violators(k[0], totals[k], tuple(sorted(names[k])), k[1]) for k in names
         )
 
-    def _types(self, type_set: int) -> tuple[str, ...]:
-        iris, asserted = self._evidence.signature.classes.iris, self._evidence.types.asserted
-        return tuple(sorted(iris[term] for term in row(asserted, type_set).tolist()))
+
+def _types(evidence: Evidence, type_set: int) -> tuple[str, ...]:
+    iris, asserted = evidence.signature.classes.iris, evidence.types.asserted
+    return tuple(sorted(iris[term] for term in row(asserted, type_set).tolist()))
 
 
-def violated(axiom: Axiom, what: str, support: int, groups: tuple[Violators, ...]) -> Finding:
+def violated(
+    axiom: Axiom, what: str, support: int | None, groups: tuple[Violators, ...]
+) -> Finding:
     against = sum(group.total for group in groups)
     return Finding(axiom, Standing.VIOLATED, what, None, None, support, against, None, groups)
 
@@ -81,10 +106,6 @@ def unseen(finding: Finding, seen: Collection[str] = ()) -> Finding:
         if fresh:
             groups.append(group._replace(total=len(fresh), individuals=tuple(filter(None, fresh))))
     return finding._replace(violators=largest_first(groups), digests=frozenset(digests))
-
-
-def clash(theory: Theory, first: list[int], second: list[int]) -> str:
-    return f"{theory.spell(first)}, but {theory.spell(second)}"
 
 
 def largest_first(groups: Iterable[Violators]) -> tuple[Violators, ...]:

@@ -12,17 +12,24 @@ import pyoxigraph
 from scipy.sparse import csr_array, vstack
 
 from axiomscore.arrays import Ids, incidence
+from axiomscore.axioms.kinds import Sort
 from axiomscore.axioms.namespaces import OWL, RDF
-from axiomscore.axioms.terms import THING, Literal
+from axiomscore.axioms.terms import THING, Axiom, Literal
 from axiomscore.axioms.vocabulary import Signature
-from axiomscore.evidence.facts import Facts, Links, align, used_sets
+from axiomscore.ontology.entities import Entities
+from axiomscore.ontology.expressions import literal_of
+from axiomscore.ontology.facts import Facts, Links, align, used_sets
 from axiomscore.ontology.ontology import Assertions
-from axiomscore.ontology.stated import literal_of
+from axiomscore.ontology.stated import AxiomReader
+from axiomscore.ontology.statements import Statements, is_blank, is_structure
 
 T = TypeVar("T")
 
 _TYPE = pyoxigraph.NamedNode(RDF + "type")
+_ASSERTING = "sameAs", "differentFrom", "sourceIndividual", "members", "distinctMembers"
 _CHUNK = 1 << 20
+_ALL_DIFFERENT = 1
+"""Its column. Column 0 also takes the anonymous classes."""
 
 
 def _numbering(*first: T) -> defaultdict[T, int]:
@@ -51,20 +58,22 @@ class Collector:
         self._linked = linked
         self._skipped_links = False
         self.individuals: defaultdict[str, int] = _numbering()
-        self._types = _numbering(THING)
+        self._types = _numbering(THING, OWL + "AllDifferent")
         self._literals: defaultdict[Literal, int] = _numbering()
         self._typed, self._relations, self._values = array("i"), array("i"), array("i")
-        self._same: list[tuple[str, str]] = []
+        self._same = array("i")
+        self._structure = Statements()
+        """The triples that further assertions may be made of."""
         self._sets = csr_array((1, 1), dtype=bool)
         self._set_of: Ids = np.zeros(0, dtype=np.int32)
 
     def add_assertions(self, assertions: Assertions) -> None:
         self.add_types(assertions.types)
         if not self._linked:
-            self._skipped_links |= bool(assertions.relations or assertions.values)
+            self._skipped_links |= any((assertions.relations, assertions.values, assertions.same))
             return
         ids, signature = self.individuals, self._signature
-        self._same += assertions.same
+        self._same.extend(ids[name] for pair in assertions.same for name in pair)
         for name, predicate, other in assertions.relations:
             self._relations.extend((ids[name], signature.properties.ids[predicate], ids[other]))
         for name, predicate, literal in assertions.values:
@@ -78,6 +87,7 @@ class Collector:
     def add_triples(self, quads: Iterator[pyoxigraph.Quad]) -> None:
         ids, columns = self.individuals, _Columns(self._types)
         properties = {*self._signature.properties.iris, *self._signature.data_properties.iris}
+        properties |= {OWL + name for name in _ASSERTING}
         while True:
             quad: Any = None
             push = self._typed.append
@@ -85,7 +95,9 @@ class Collector:
             for quad in islice(quads, max(_CHUNK, self._sets.nnz // 2, len(ids) // 16)):
                 if quad.predicate == _TYPE:
                     push(ids[quad.subject.value])
-                    push(columns[quad.object])
+                    push(column := columns[quad.object])
+                    if column <= _ALL_DIFFERENT:
+                        self._structure.add([quad])
                 elif self._linked:
                     self._add_link(quad)
                 elif not self._skipped_links:
@@ -103,17 +115,17 @@ class Collector:
         sets = vstack([self._sets, incidence(rows, columns, (len(groups), len(self._types)))])
         unnamed = np.pad(np.fromiter(groups.values(), np.int64), (self._sets.shape[0], 0))
 
+        axioms = self._other_assertions()
         # Parsers give blank nodes random ids, and only IRIs hold a colon.
         names = [name if ":" in name else f"_:d{n}" for n, name in enumerate(self.individuals)]
         self.individuals.clear()
-        links = Links(
-            _rows(self._relations, 3), _rows(self._values, 3), list(self._literals), self._same
-        )
+        tables = _rows(self._relations, 3), _rows(self._values, 3)
+        links = Links(*tables, list(self._literals), _rows(self._same, 2), axioms)
         facts = Facts(names, list(self._types), sets, self._set_of, unnamed, links)
         return align(replace(facts, links=None) if self._skipped_links else facts, self._signature)
 
     def _add_link(self, quad: Any) -> None:
-        ids, value = self.individuals, quad.object
+        ids, value, column = self.individuals, quad.object, None
         if type(value) is pyoxigraph.Literal:
             column = self._signature.data_properties.ids.get(quad.predicate.value)
             if column is not None:
@@ -124,7 +136,25 @@ class Collector:
             if column is not None:
                 self._relations.extend((ids[quad.subject.value], column, ids[value.value]))
             elif quad.predicate.value == OWL + "sameAs":
-                self._same.append((quad.subject.value, value.value))
+                self._same.extend((ids[quad.subject.value], ids[value.value]))
+                return
+        if column is None and is_structure(quad.predicate.value):
+            self._structure.add([quad])
+
+    def _other_assertions(self) -> list[Axiom]:
+        """Those that are about the ontology's terms; class and property axioms are not read."""
+        ids = self.individuals
+        terms = [set(self._signature.of(sort).iris) for sort in Sort]
+        reader = AxiomReader(
+            self._structure,
+            Entities(terms[0], terms[1], terms[2], set(), set()),
+            lambda node: f"_:d{ids.get(node[2:], node[2:])}" if is_blank(node) else node,
+        )
+        found = list(dict.fromkeys(reader.assertions()))
+        self._skipped_links |= not self._linked and any(
+            is_blank(node) for node in self._structure.members
+        )
+        return found
 
     def _fold(self) -> None:
         """Move the buffered type triples into their subjects' sets."""

@@ -53,8 +53,8 @@ def _individuals(evidence: Evidence, axiom: Axiom, limit: int) -> Iterator[Count
         if isinstance(right, str) and classes.ids.get(right, len(classes)) < len(evidence.sizes):
             refuting[evidence.kb.hierarchy.ancestors[:, [classes.ids[right]]].nonzero()[0]] = True
     else:
-        wrong = in_left & extensions.negated(in_right)
-        refuting = ~extensions.met_by(in_right)
+        wrong = in_left & extensions.outside(right)
+        refuting = ~extensions.met_by(in_right) | types.ruled_out_by(classes.ids.get(str(right), 0))
 
     def example(name: str, type_set: int) -> Counterexample:
         culprit = _culprit(types, type_set, refuting)

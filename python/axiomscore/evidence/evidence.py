@@ -19,19 +19,23 @@ from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.counts import Counts
 from axiomscore.evidence.extensions import Extensions, TypeSetExtensions
 from axiomscore.evidence.extents import Extents, cells
-from axiomscore.evidence.facts import Facts
 from axiomscore.evidence.normal import normalise
 from axiomscore.evidence.population import Population
 from axiomscore.evidence.saved import write_facts
 from axiomscore.files.inputs import PathLike
+from axiomscore.ontology.facts import Facts
 from axiomscore.ontology.ontology import Ontology
+from axiomscore.reasoning.entailments import Entailments
+from axiomscore.reasoning.knowledge import Knowledge
+from axiomscore.reasoning.reasoner import Reasoner
 
 
 class Evidence:
     """Types are at hand; relations and values are read when first needed.
 
     `read_links` reads the facts again, with them. `name_remote` lists the individuals that have
-    exactly the given types at an endpoint, asking for about so many at a time.
+    exactly the given types at an endpoint, asking for about so many at a time. `source` is what
+    these facts were inferred from, and by what.
     """
 
     def __init__(
@@ -41,8 +45,14 @@ class Evidence:
         *,
         read_links: Callable[[], Facts] | None = None,
         name_remote: Callable[[list[str], int], Iterator[str]] | None = None,
+        source: "tuple[Evidence, Knowledge] | None" = None,
     ) -> None:
         self.kb = kb
+        self.stated: Evidence = source[0] if source else self
+        """The facts as they were asserted, which is the published reading."""
+        self.inference, self._knowledge = source is not None, source and source[1]
+        self._reasoned: dict[Reasoner, Knowledge] = {}
+        self._inferred: dict[Reasoner, Evidence] = {}
         self.facts = facts
         self._read_links = read_links
         self._name_remote = name_remote
@@ -50,7 +60,9 @@ class Evidence:
         self._readers: dict[frozenset[tuple[str, str]], BatchReader] = {}
         self.signature = replace(kb.signature, classes=replace(kb.classes, iris=facts.types))
         """The ontology's, followed by the classes that only the data uses."""
-        self.types = Extents(facts.sets, facts.weights, kb.hierarchy.ancestors)
+        self.types = Extents(
+            facts.sets, facts.weights, kb.hierarchy.ancestors, kb.logic if source else None
+        )
         """The distinct type sets, over the classes of `signature`."""
         self.individuals = int(self.types.sizes[0])
         """How many have a type."""
@@ -62,11 +74,40 @@ class Evidence:
     def __repr__(self) -> str:
         return f"<Evidence: {self.individuals:,} typed individuals of {self.kb!r}>"
 
+    def knowledge(self, reasoner: Reasoner) -> Knowledge:
+        """The ontology with the asserted facts, and what follows from them."""
+        stated = self.stated
+        if reasoner not in stated._reasoned:
+            facts = (
+                stated.population.facts if stated.local and not stated.facts.links else stated.facts
+            )
+            stated._reasoned[reasoner] = Knowledge(self.kb, facts, reasoner)
+        return stated._reasoned[reasoner]
+
+    def inferred(self, reasoner: Reasoner) -> "Evidence":
+        """With the types, relations and identities that the ontology entails."""
+        stated = self.stated
+        if reasoner not in stated._inferred:
+            knowledge = self.knowledge(reasoner)
+            stated._inferred[reasoner] = Evidence(
+                self.kb, knowledge.facts(), source=(stated, knowledge)
+            )
+        return stated._inferred[reasoner]
+
+    @cached_property
+    def entailments(self) -> Entailments:
+        nobody = replace(self.facts.take(np.zeros(0, dtype=np.int64)), links=None)
+        return Entailments(self._knowledge or Knowledge(self.kb, nobody, Reasoner()))
+
     @property
     def has_links(self) -> bool:
         """Whether there are relations or values to be had."""
         links = self.facts.links
-        return self.local if links is None else bool(len(links.relations) or len(links.values))
+        return (
+            self.local
+            if links is None
+            else any(map(len, (links.relations, links.values, links.same, links.axioms)))
+        )
 
     @cached_property
     def overlaps(self) -> Sparse:
@@ -76,6 +117,8 @@ class Evidence:
     @cached_property
     def single_typed(self) -> bool:
         """99% have one most specific class, so classes overlap only by inheritance."""
+        if self.inference:
+            return self.stated.single_typed
         hierarchy = self.kb.hierarchy
         closed = self.types.closed[:, hierarchy.representative]
         longest = closed.multiply(np.diff(hierarchy.node_ancestors.indptr)).max(axis=1).toarray()
@@ -121,7 +164,7 @@ class Evidence:
             names = Names(
                 self.signature,
                 dict(key),
-                lambda: Vocabulary(self.population.names, self.kb.assertions.labels),
+                lambda: Vocabulary(list(self.population.ids), self.kb.assertions.labels),
             )
             self._readers[key] = BatchReader(names)
         return self._readers[key]
@@ -131,9 +174,9 @@ class Evidence:
         return self.by_individual.mask(self.by_individual.members(normalise(expression)))
 
     def negation(self, expression: Term) -> Mask:
-        """Which of `population.names` have a type that shares no individual with the expression."""
+        """Which of `population.names` are known not to be members."""
         extensions = self.by_individual
-        return extensions.mask(extensions.negated(extensions.members(normalise(expression))))
+        return extensions.mask(extensions.outside(normalise(expression)))
 
     def extents(self, sort: Sort) -> Extents:
         """The members of the classes, or the pairs of the properties."""
@@ -160,7 +203,8 @@ class Evidence:
     @checked
     def save(self, path: PathLike) -> None:
         """Write a file that `data` accepts in place of the sources, and that loads faster."""
-        write_facts(path, self.kb, self.population.facts if self.has_links else self.facts)
+        stated = self.stated
+        write_facts(path, self.kb, stated.population.facts if stated.has_links else stated.facts)
 
     def members(self, type_set: int, limit: int | None = None) -> list[str]:
         """The IRIs of the individuals that have a type set, in order."""
@@ -170,9 +214,12 @@ class Evidence:
         names = [self.facts.names[index] for index in row(self._members, type_set).tolist()]
         unnamed = int(self.facts.unnamed[type_set])
         wanted = unnamed if limit is None else min(unnamed, limit - len(names))
-        if wanted > 0 and self._name_remote is not None:
-            types = [self.facts.types[column] for column in row(self.facts.sets, type_set)]
-            names += islice(self._name_remote(types, wanted), wanted)
+        stated, sets = self.stated.facts, np.array([type_set])
+        if wanted > 0 and (name_remote := self.stated._name_remote):
+            if len(self.facts.counted_as):
+                sets = np.flatnonzero(stated.unnamed)[np.equal(self.facts.counted_as, type_set)]
+            types = ([stated.types[column] for column in row(stated.sets, each)] for each in sets)
+            names += islice((name for each in types for name in name_remote(each, wanted)), wanted)
         return sorted(names) if limit is None else heapq.nsmallest(limit, names)
 
     @cached_property

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,9 @@ from axiomscore.evidence.counts import Counts
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.extensions import TypeSetExtensions, follows_from_types, id_in, role
 from axiomscore.evidence.normal import normalise
+from axiomscore.ontology.entailment import Status
+
+_WORSE = Status.ENTAILED, Status.OPEN, None, Status.CONTRADICTED
 
 
 def between_classes(axiom: Axiom) -> tuple[Kind, Term, Term]:
@@ -26,6 +30,28 @@ def between_classes(axiom: Axiom) -> tuple[Kind, Term, Term]:
 def count_axioms(evidence: Evidence, axioms: Sequence[Axiom], *, union: bool = False) -> Counts:
     """The counts of each axiom; those of its worst pair if it lists more than two operands."""
     return worst_parts(evidence, axioms, union=union)[1]
+
+
+def assessed(
+    evidence: Evidence, axioms: Sequence[Axiom], *, union: bool = False
+) -> tuple[list[Axiom], Counts, list[Status | None]]:
+    """As `worst_parts`, and each axiom's status: entailed if all its parts are."""
+    worst, counts = worst_parts(evidence, axioms, union=union)
+    parts = [axiom.parts() for axiom in axioms]
+    found = iter(evidence.entailments.statuses([part for each in parts for part in each]))
+    logic = [max(islice(found, len(each)), key=_WORSE.index) for each in parts]
+    # A member has the successors that its class calls for, whether or not the data names them.
+    rows = [
+        at
+        for at, status in enumerate(logic)
+        if status is Status.ENTAILED
+        and not (axioms[at].is_atomic or axioms[at].kind.is_disjointness)
+    ]
+    if evidence.inference and rows:
+        counts.confirmations[rows], counts.counterexamples[rows] = counts.support[rows], 0
+        counts.evident[rows] = counts.support[rows] > 0
+        counts = counts[np.arange(len(counts))]
+    return worst, counts, logic
 
 
 def worst_parts(
@@ -78,9 +104,9 @@ def _count_expressions(evidence: Evidence, pairs: list[Axiom], union: bool) -> C
     for _, left, right in map(between_classes, pairs):
         extensions = extensions_for(evidence, left, right)
         in_left, in_right = extensions.members(left), extensions.members(right)
-        refuting = in_left & extensions.negated(in_right) if forward else 0
+        refuting = in_left & extensions.outside(right) if forward else 0
         if backward:
-            refuting |= in_right & extensions.negated(in_left)
+            refuting |= in_right & extensions.outside(left)
         figures += map(extensions.count, (in_left, in_right, in_left & in_right, refuting))
     return Counts.of(kind, *np.array(figures).reshape(-1, 4).T, union=union)
 

@@ -12,9 +12,9 @@ from axiomscore.arrays import Ids, Mask, Sparse, incidence
 from axiomscore.axioms.terms import NOTHING, Expression, Literal, Op, Term
 from axiomscore.axioms.vocabulary import Signature, Vocabulary
 from axiomscore.errors import AxiomScoreError
-from axiomscore.evidence.data_ranges import membership, value_of
 from axiomscore.evidence.extents import Extents
 from axiomscore.evidence.population import Population
+from axiomscore.ontology.data_ranges import membership, value_of
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +37,7 @@ _QUANTIFIERS: dict[Op, Callable[[Ids, Ids, int], Mask]] = {
     )
     for op in ops
 }
+_OF_DATA = Op.DATA_SOME, Op.DATA_MIN, Op.DATA_NOT
 OBJECT_RESTRICTIONS = frozenset({Op.SOME, Op.ONLY, Op.MIN, Op.MAX, Op.EXACTLY})
 
 
@@ -51,6 +52,18 @@ def restriction(expression: Expression) -> tuple[int, Any, Any]:
     """The cardinality (0 if there is none), the property and the filler, once normalised."""
     args: Any = expression.args
     return args if type(args[0]) is int else (0, args[0], args[-1])
+
+
+def violation(term: Expression) -> Term | None:
+    """What proves an individual to be outside a complement or a restriction, if anything can."""
+    if term.op is Op.NOT:
+        return term.args[0]
+    n, predicate, filler = restriction(term)
+    some, more, other = (Op.SOME, Op.MIN, Op.NOT) if term.op in OBJECT_RESTRICTIONS else _OF_DATA
+    if term.op in (Op.ONLY, Op.DATA_ONLY):
+        return Expression(some, (predicate, Expression(other, (filler,))))
+    is_limit = term.op in (Op.MAX, Op.EXACTLY, Op.DATA_MAX, Op.DATA_EXACTLY)
+    return Expression(more, (n + 1, predicate, filler)) if is_limit else None
 
 
 def role(term: Any) -> tuple[str, bool]:
@@ -77,7 +90,10 @@ class TypeSetExtensions:
         self._size = size
         self._remembered = lru_cache(maxsize=max(16, _CACHE_BYTES // (size // 4 + 1000)))
         self.members = self._remembered(self._members)
-        self.negated = self._remembered(self._negated)
+        self.outside = self._remembered(self._outside)
+        """Those that are known not to be members."""
+        self._negated = self._remembered(self._unmet)
+        self._violators = self._remembered(self._violating)
         self.count: Callable[[Bitmap], int] = self._remembered(self._weight)
 
     def mask(self, bitmap: Bitmap) -> Mask:
@@ -97,7 +113,24 @@ class TypeSetExtensions:
     def _to_sets(self, mask: Mask) -> Mask:
         return mask
 
-    def _negated(self, bitmap: Bitmap) -> Bitmap:
+    def _outside(self, term: Term) -> Bitmap:
+        members = self.members(term)
+        unmet: Bitmap = self._negated(members)
+        return unmet | self._violating(term) & ~members if self._types.logic else unmet
+
+    def _violating(self, term: Term) -> Bitmap:
+        """Those that are proved to be outside, whatever types the members have."""
+        if type(term) is not Expression:
+            named = self._signature.classes.ids.get(str(term), 0)
+            return _packed(
+                self._from_sets(self._types.apart_from(~self._types.ruled_out_by(named)))
+            )
+        if term.op in _JOINS:
+            join = operator.or_ if term.op is Op.AND else operator.and_
+            return reduce(join, map(self._violators, term.args))
+        return 0 if (members := violation(term)) is None else self.members(members)
+
+    def _unmet(self, bitmap: Bitmap) -> Bitmap:
         return _packed(self._from_sets(self._types.apart_from(self.met_by(bitmap))))
 
     def _members(self, term: Term) -> Bitmap:
@@ -108,7 +141,7 @@ class TypeSetExtensions:
             return _packed(self._from_sets(sets))
         if term.op in _JOINS:
             return reduce(_JOINS[term.op], map(self.members, term.args))
-        return self.negated(self.members(term.args[0]))
+        return self.outside(term.args[0])
 
 
 class Extensions(TypeSetExtensions):

@@ -4,42 +4,19 @@ Members with the same terms are interchangeable, so all counting is over the dis
 members are individuals and the terms classes, or the members are pairs and the terms properties.
 """
 
+from copy import copy
 from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from axiomscore.arrays import Ids, Mask, Sparse, incidence, row
+from axiomscore.arrays import Ids, Mask, Sparse, incidence, narrow, row
 from axiomscore.axioms.kinds import Kind
 from axiomscore.evidence.counts import Counts
+from axiomscore.ontology.logic import Logic
 
 _BLOCK_CELLS = 1 << 23
 _CELLS_A_SET = 64  # a set's temporary arrays take about the room of so many cells
-
-
-def distinct_rows(matrix: Sparse) -> tuple[Sparse, Ids]:
-    """The distinct rows of a boolean CSR matrix, shortest first, and which one each row is."""
-    matrix.sum_duplicates()
-    lengths = np.diff(matrix.indptr)
-    label, fresh = np.zeros(len(lengths), dtype=np.int64), 1
-    rows = np.flatnonzero(lengths)
-    for place in range(lengths.max(initial=0)):
-        rows = rows[lengths[rows] > place]
-        prefixes = label[rows] * matrix.shape[1] + matrix.indices[matrix.indptr[rows] + place]
-        distinct, inverse = np.unique(prefixes, return_inverse=True)
-        label[rows] = fresh + inverse
-        fresh += len(distinct)
-    _, first, inverse = np.unique(label, return_index=True, return_inverse=True)
-    return _narrow(matrix[first]), inverse
-
-
-def _narrow(matrix: Sparse) -> Sparse:
-    """With 32-bit indices where they fit. SciPy keeps whatever width it is given."""
-    if matrix.nnz < 2**31:
-        matrix.indices, matrix.indptr = (
-            part.astype(np.int32, copy=False) for part in (matrix.indices, matrix.indptr)
-        )
-    return matrix
 
 
 def cells(matrix: Sparse, rows: Ids, columns: Ids) -> Ids:
@@ -50,8 +27,14 @@ def cells(matrix: Sparse, rows: Ids, columns: Ids) -> Ids:
 class Extents:
     """Term 0 is the top term, and set 0 the empty set."""
 
-    def __init__(self, asserted: Sparse, weights: Ids, ancestors: Sparse) -> None:
-        """`ancestors` is term × term. Any further column of `asserted` hangs under the top."""
+    def __init__(
+        self, asserted: Sparse, weights: Ids, ancestors: Sparse, logic: Logic | None = None
+    ) -> None:
+        """`ancestors` is term × term. Any further column of `asserted` hangs under the top.
+
+        With `logic`, a term refutes one that it is declared disjoint from, whatever they share.
+        """
+        self.logic = logic
         self.asserted = asserted
         """Set × term, boolean. The top is asserted only of members that have no other term."""
         self.weights = weights
@@ -60,7 +43,7 @@ class Extents:
         known, extra = ancestors.tocoo(), np.arange(ancestors.shape[0], terms)
         upward = incidence(np.append(known.row, extra), np.append(known.col, extra), (terms, terms))
         top = incidence(np.arange(sets), np.zeros(sets, dtype=np.int64), asserted.shape)
-        self.closed: Sparse = _narrow(asserted + top) @ _narrow(upward)
+        self.closed: Sparse = narrow(asserted + top) @ narrow(upward)
         """Set × term, boolean: the asserted terms and all above them."""
         self.closed.sort_indices()
         self.sizes: Ids = weights @ self.closed
@@ -76,6 +59,30 @@ class Extents:
     def overlaps(self) -> Sparse:
         """Term × term: how many members two terms share."""
         return (self.holders @ self.closed).sorted_indices()
+
+    def with_overlaps(self, overlaps: Sparse) -> "Extents":
+        other = copy(self)
+        other.overlaps, other._compatible = overlaps, overlaps.astype(bool)
+        return other
+
+    @cached_property
+    def _compatible(self) -> Sparse:
+        """Term × term, boolean: they share a member, and are not declared disjoint."""
+        shared = self.overlaps.tocoo()
+        kept = ~self.declared_disjoint(shared.row, shared.col)
+        return incidence(shared.row[kept], shared.col[kept], shared.shape)
+
+    def declared_disjoint(self, left: Ids, right: Ids) -> Mask:
+        found = np.zeros(len(left), dtype=bool)
+        if self.logic and len(self.logic.disjoint_pairs):
+            known = np.maximum(left, right) < len(self.logic.node)
+            found[known] = self.logic.disjoint(left[known], right[known])
+        return found
+
+    def ruled_out_by(self, term: int) -> Mask:
+        """Per term: whether it is declared disjoint from this one."""
+        terms = np.arange(len(self.sizes))
+        return self.declared_disjoint(np.full_like(terms, term), terms)
 
     @cached_property
     def _below_top(self) -> Sparse:
@@ -110,13 +117,17 @@ class Extents:
         cost = np.diff(holders.indptr)[left[order]] * _CELLS_A_SET + fresh * len(self.sizes)
         for rows in np.split(order, np.flatnonzero(np.diff(np.cumsum(cost) // _BLOCK_CELLS)) + 1):
             terms, place = np.unique(right[rows], return_inverse=True)
-            met = self.overlaps[terms].astype(bool).toarray()
+            met = self._compatible[terms].toarray()
             held = holders[left[rows]]
             asserted = self._below_top[held.indices]
             # Column 0 of `_below_top` is term 1.
             offsets = np.repeat(place * met.shape[1] + 1, np.diff(asserted.indptr[held.indptr]))
             asserted.data = ~met.take(offsets + asserted.indices)
             held.data *= asserted @ np.ones(asserted.shape[1], dtype=bool)
+            if self._compatible.nnz < self.overlaps.nnz:  # a member confirms, even if it clashes
+                refuted = np.flatnonzero(held.data)
+                terms = np.repeat(right[rows], np.diff(held.indptr))[refuted]
+                held.data[refuted] *= 1 - cells(self.closed, held.indices[refuted], terms)
             totals[rows] = held.sum(axis=1)
         return totals
 

@@ -1,18 +1,16 @@
 """The individuals one by one, with their relations and values."""
 
 from collections.abc import Sequence
-from copy import copy
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
-from axiomscore.arrays import Ids, Sparse, incidence, row
+from axiomscore.arrays import Ids, Sparse, distinct_rows, incidence, row
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.terms import Literal
 from axiomscore.evidence import constraints
-from axiomscore.evidence.extents import Extents, distinct_rows
-from axiomscore.evidence.facts import Facts, Links
+from axiomscore.evidence.extents import Extents
+from axiomscore.ontology.facts import Facts, Links
 from axiomscore.ontology.ontology import Ontology
 
 
@@ -38,7 +36,9 @@ class Population:
 
     @cached_property
     def ids(self) -> dict[str, int]:
-        return {name: index for index, name in enumerate(self.names)}
+        """By each of their names."""
+        ids = {name: index for index, name in enumerate(self.names)}
+        return ids | {alias: ids[name] for alias, name in self.facts.aliases.items()}
 
     @cached_property
     def _grouped(self) -> tuple[Ids, Ids, Extents]:
@@ -76,9 +76,7 @@ class Population:
             ends @ [len(self), 1], ends @ [1, len(self)], assume_unique=True, return_indices=True
         )
         there, back = (extents.closed[set_of[way]] for way in (forward, backward))
-        mirrored = copy(extents)
-        mirrored.overlaps = (there.T.astype(np.int64) @ back).tocsr()
-        return mirrored
+        return extents.with_overlaps((there.T.astype(np.int64) @ back).tocsr())
 
     @cached_property
     def used(self) -> Ids:
@@ -106,19 +104,8 @@ class Population:
     def violators(self, kind: Kind, property_id: int, inverse: bool = False) -> tuple[int, Ids]:
         """How many subjects a property has, and those that break a constraint on it."""
         relation = self.relation(property_id, inverse)
-        if self._links.same:
-            relation = (self._canonical.T @ relation @ self._canonical).tocsr()
         subjects = int(np.count_nonzero(np.diff(relation.indptr)))
         return subjects, getattr(constraints, kind.counted)(relation)
-
-    @cached_property
-    def _canonical(self) -> Sparse:
-        """Individual × individual: the first of the names that `owl:sameAs` makes one."""
-        ids, size = dict(self.ids), len(self)
-        ends = np.array([[ids.setdefault(x, len(ids)) for x in pair] for pair in self._links.same])
-        group = connected_components(incidence(ends[:, 0], ends[:, 1], (len(ids), len(ids))))[1]
-        first = np.unique(group, return_index=True)[1]
-        return incidence(np.arange(size), first[group[:size]], (size, size))
 
     @cached_property
     def subjects(self) -> Sparse:

@@ -11,23 +11,42 @@ from typing import Any, TypeAlias
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.collector import Collector
 from axiomscore.evidence.evidence import Evidence
-from axiomscore.evidence.facts import Facts, term_iris
 from axiomscore.evidence.saved import read_facts
 from axiomscore.files.outputs import Content, content_of
+from axiomscore.ontology.facts import Facts, term_iris
 from axiomscore.ontology.ontology import Ontology
 from axiomscore.ontology.triples import TripleSource, read_triples
 from axiomscore.progress import track
+from axiomscore.reasoning.reasoner import Reasoner
 
 log = logging.getLogger(__name__)
 
+_DEFAULT = Reasoner()
 DataInput: TypeAlias = Evidence | TripleSource | Sequence[Evidence | TripleSource]
 
 
-def load_evidence(kb: Ontology, data: DataInput = (), *, linked: bool = False) -> Evidence:
+def load_evidence(
+    kb: Ontology, data: DataInput = (), *, inference: bool = True, reasoner: Reasoner = _DEFAULT
+) -> Evidence:
     """The ontology's own individuals and those of files, graphs or an endpoint.
 
-    `linked` reads relations and values at once, which saves a pass if they will be needed.
+    Evidence that was read without `inference` stays so.
     """
+    given = next((each for each in sources_of(data) if isinstance(each, Evidence)), None)
+    stated = _stated(kb, data, linked=inference).stated
+    if not inference or (given and not given.inference):
+        return stated
+    evidence = stated.inferred(reasoner)
+    if not given:
+        knowledge = stated.knowledge(reasoner)
+        lost = [f"{x} implies too much to list" for x in knowledge.data.skipped]
+        for cause in filter(None, [knowledge.trouble, *lost]):
+            log.warning("%s, so some entailed members may be missing", cause)
+    return evidence
+
+
+def _stated(kb: Ontology, data: DataInput, linked: bool) -> Evidence:
+    """Unless `linked`, relations and values are read in a second pass, if they are needed."""
     sources = sources_of(data)
     if any(
         isinstance(s, Evidence) or (is_file(s) and content_of(s) is Content.EVIDENCE)

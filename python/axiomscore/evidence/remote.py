@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from pyoxigraph import NamedNode
 
+from axiomscore.axioms.terms import THING
 from axiomscore.evidence.endpoint import Endpoint
-from axiomscore.evidence.facts import ANY_INDIVIDUAL
+from axiomscore.ontology.facts import own_types
 from axiomscore.progress import track
 
 _LOOKUP = 1000
@@ -32,7 +33,7 @@ class RemoteTypes:
         self._endpoint = Endpoint(url)
         self._known: set[str] = set()
         self._sizes = Counter[str]()
-        self._sums = defaultdict[frozenset[str], list[tuple[str, frozenset[str]]]](list)
+        self._sums = defaultdict[frozenset[str] | None, list[tuple[str, frozenset[str]]]](list)
 
     def read(self, known: Sequence[str]) -> tuple[list[tuple[str, str]], Counter[frozenset[str]]]:
         """The (name, type) pairs of the known names, and how many others have each type set.
@@ -54,7 +55,7 @@ class RemoteTypes:
 
     def members(self, types: list[str], page: int) -> Iterator[str]:
         """The individuals with just these types, other than blank nodes and the known ones."""
-        for total, stated in self._sums[frozenset(types).difference(ANY_INDIVIDUAL)]:
+        for total, stated in self._sums[own_types([THING, *types])]:
             rarest = min(sorted(stated), key=self._sizes.__getitem__)
             found = _by_individual(_among("?rarest", [rarest], f"?x a ?rarest . {_TYPED}"))
             pattern = f"""SELECT (MD5(STR(?x)) AS ?key) ?x
@@ -72,7 +73,7 @@ class RemoteTypes:
             types, count = frozenset(row["list"].split(">")), self._number(row["n"])
             groups[types] += count
             self._sizes.update(dict.fromkeys(types, count))
-            self._sums[types.difference(ANY_INDIVIDUAL)].append((row["key"], types))
+            self._sums[own_types(types)].append((row["key"], types))
             left -= count
             if left <= 0:
                 break

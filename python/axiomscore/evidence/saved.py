@@ -14,22 +14,24 @@ import numpy as np
 
 from axiomscore.arrays import Ids, incidence
 from axiomscore.axioms.terms import Literal
+from axiomscore.axioms.unscored import from_json
 from axiomscore.errors import AxiomScoreError
-from axiomscore.evidence.facts import Facts, Links, align
 from axiomscore.files.inputs import MAX_EXPANSION, PathLike
 from axiomscore.files.outputs import Content, atomic_write
+from axiomscore.ontology.facts import Facts, Links, align
 from axiomscore.ontology.ontology import Assertions, Ontology
 
 _FORMAT = "axiomscore-evidence"
-_VERSION = 2
+_VERSION = 3
 
 
 def write_facts(path: PathLike, kb: Ontology, facts: Facts) -> None:
     header = {"version": _VERSION, **_digests(kb), "types": facts.types, "names": facts.names}
     arrays = {"sets": np.column_stack(facts.sets.nonzero()), "set_of": facts.set_of}
     if facts.links is not None:
-        header |= {"literals": facts.links.literals, "same": facts.links.same}
+        header |= {"literals": facts.links.literals, "axioms": facts.links.axioms}
         arrays |= {"relations": facts.links.relations, "values": facts.links.values}
+        arrays["same"] = facts.links.same
     with (
         atomic_write(path, Content.EVIDENCE) as stream,
         zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
@@ -87,7 +89,8 @@ def _facts(archive: zipfile.ZipFile, header: dict[str, Any], kb: Ontology) -> Fa
             table("relations", len(names), len(kb.properties), len(names)),
             table("values", len(names), len(kb.signature.data_properties), len(literals)),
             literals,
-            header["same"],
+            table("same", len(names), len(names)),
+            from_json(header["axioms"]),
         )
     return Facts(names, types, sets, set_of, unnamed, links)
 

@@ -131,7 +131,10 @@ class Service:
             names = ", ".join(map(self.workspace.label, group.individuals))
             return f"{group.chain}: {names} ({group.total:,})"
 
-        rows = [_candidate(each, list(map(details, each.violators))) for each in findings]
+        def causes(finding: "Finding") -> list[str]:
+            return [f"From {self.workspace.kb.signature.labelled(x)}" for x in finding.causes]
+
+        rows = [_candidate(x, [*map(details, x.violators), *causes(x)]) for x in findings]
         return _json({"candidates": rows, "notes": findings.notes})
 
 

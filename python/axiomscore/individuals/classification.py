@@ -7,10 +7,9 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.neighbors import NearestNeighbors
 
-from axiomscore.arrays import Floats, Ids, Mask, Sparse
+from axiomscore.arrays import Floats, Ids, Mask, Sparse, distinct_rows
 from axiomscore.axioms.terms import Term
 from axiomscore.evidence.evidence import Evidence
-from axiomscore.evidence.extents import distinct_rows
 from axiomscore.individuals.estimators import ContextClassifier
 from axiomscore.individuals.features import operands
 from axiomscore.progress import track

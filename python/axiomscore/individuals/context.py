@@ -7,11 +7,10 @@ import numpy as np
 from scipy.sparse import csc_array
 from scipy.special import entr
 
-from axiomscore.arrays import Floats, Ids, Mask, Sparse
+from axiomscore.arrays import Floats, Ids, Mask, Sparse, distinct_rows
 from axiomscore.axioms.terms import Term
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.evidence import Evidence
-from axiomscore.evidence.extents import distinct_rows
 from axiomscore.progress import track
 
 WEIGHTS = ("uniform", "entropy", "variance")

@@ -21,9 +21,8 @@ from sklearn.svm import LinearSVC
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from axiomscore.arrays import Floats, Ids, Sparse
+from axiomscore.arrays import Floats, Ids, Sparse, distinct_rows
 from axiomscore.errors import AxiomScoreError
-from axiomscore.evidence.extents import distinct_rows
 from axiomscore.individuals.context import check_order, feature_weights
 
 _BLOCK_MEGABYTES = 32

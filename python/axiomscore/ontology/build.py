@@ -1,7 +1,6 @@
 """From triples to an ontology."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -12,9 +11,10 @@ from axiomscore.axioms.terms import THING, TOP_PROPERTY
 from axiomscore.axioms.vocabulary import Signature, Vocabulary
 from axiomscore.ontology.annotations import Annotations
 from axiomscore.ontology.entities import Entities, find_entities
+from axiomscore.ontology.expressions import literal_of
 from axiomscore.ontology.implied import NamedAxioms
 from axiomscore.ontology.ontology import Assertions, Ontology, Origin
-from axiomscore.ontology.stated import literal_of, stated_axioms, stated_expression_types
+from axiomscore.ontology.stated import AxiomReader
 from axiomscore.ontology.statements import Statements, is_blank
 from axiomscore.ontology.unused import count_unused
 
@@ -30,26 +30,21 @@ def build_ontology(graph: Statements, prefixes: Mapping[str, str], origin: Origi
     )
     inverses = [(name, name) for name in graph.typed(OWL + "SymmetricProperty")]
     inverses += graph.pairs(OWL + "inverseOf")
-    chained = {name for name, _ in graph.pairs(OWL + "propertyChainAxiom")}
+    schema, numbers = graph.schema(), dict[str, str]()
+
+    def name(node: str) -> str:
+        # Parsers give blank nodes random ids; numbering them makes runs repeat.
+        return numbers.setdefault(node, f"_:b{len(numbers)}") if is_blank(node) else node
+
     return Ontology(
         signature,
         {kind: _ids(signature, kind, axioms.found[kind]) for kind in Kind},
         _ids(signature, Kind.DISJOINT_PROPERTIES, inverses),
         _members(axioms.defined, signature.classes),
-        _assertions(graph, entities, axioms, annotations),
+        _assertions(graph, entities, axioms, annotations, name),
         origin,
         count_unused(graph, signature),
-        _members(graph.typed(OWL + "InverseFunctionalProperty"), signature.properties),
-        _members(
-            graph.typed(OWL + "TransitiveProperty", OWL + "ReflexiveProperty") | chained,
-            signature.properties,
-        ),
-        sorted(
-            (name, signature.classes.ids[domain])
-            for name, domain in axioms.found[Kind.DOMAIN]
-            if name in entities.data_properties and domain in entities.classes
-        ),
-        partial(stated_axioms, graph.schema(), entities, atomic=False),
+        lambda: AxiomReader(schema, entities, name).all(),
     )
 
 
@@ -75,15 +70,13 @@ def _ids(signature: Signature, kind: Kind, found: Sequence[tuple[str, ...]]) -> 
 
 
 def _assertions(
-    graph: Statements, entities: Entities, axioms: NamedAxioms, annotations: Annotations
+    graph: Statements,
+    entities: Entities,
+    axioms: NamedAxioms,
+    annotations: Annotations,
+    name: Callable[[str], str],
 ) -> Assertions:
     individuals = entities.individuals
-    numbers: dict[str, str] = {}
-
-    def name(node: str) -> str:
-        # Parsers give blank nodes random ids; numbering them makes runs repeat.
-        return numbers.setdefault(node, f"_:b{len(numbers)}") if is_blank(node) else node
-
     types = {
         (name(node), named)
         for node, expression in graph.pairs(RDF + "type")
@@ -115,5 +108,4 @@ def _assertions(
         sorted(values),
         sorted(same),
         {name(node): labels[node] for node in labels if node in individuals},
-        [(name(node), term) for node, term in stated_expression_types(graph, entities)],
     )

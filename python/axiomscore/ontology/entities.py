@@ -4,17 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from axiomscore.axioms.namespaces import DC, DCTERMS, OBO_IN_OWL, OWL, RDF, RDFS, SWRL, is_datatype
+from axiomscore.axioms.unscored import CHARACTERISTICS
 from axiomscore.ontology.annotations import TEXT_PROPERTIES
 from axiomscore.ontology.statements import Pair, Statements, is_blank
 
 _RESERVED = ("_:", RDF, RDFS, OWL, SWRL.removesuffix("#"))
-_OBJECT_PROPERTY_TYPES = [
-    f"{OWL}{trait}Property"
-    for trait in (
-        *("Object", "InverseFunctional", "Transitive", "Symmetric"),
-        *("Asymmetric", "Reflexive", "Irreflexive"),
-    )
-]
+_OBJECT_PROPERTY_TYPES = [f"{OWL}{trait}Property" for trait in ("Object", *CHARACTERISTICS)]
 _BETWEEN_PROPERTIES = (
     RDFS + "subPropertyOf",
     OWL + "equivalentProperty",
@@ -37,6 +32,7 @@ class Entities:
     data_properties: set[str]
     individuals: set[str]
     """With the anonymous ones."""
+    datatypes: set[str]
 
 
 def find_entities(graph: Statements) -> Entities:
@@ -54,7 +50,7 @@ def find_entities(graph: Statements) -> Entities:
 
     individuals = graph.typed(OWL + "NamedIndividual", OWL + "Thing", *classes)
     individuals.update(*(nodes for name, nodes in graph.members.items() if is_blank(name)))
-    individuals |= _ends(graph.pairs(OWL + "sameAs"))
+    individuals |= _ends([*graph.pairs(OWL + "sameAs"), *graph.pairs(OWL + "differentFrom")])
     terms = (
         classes
         | properties
@@ -74,7 +70,7 @@ def find_entities(graph: Statements) -> Entities:
             is_metadata = name.startswith((DC, DCTERMS, OBO_IN_OWL))
             if not is_metadata and any(node in plain for node, _ in table[name]):
                 found.add(name)
-    return Entities(classes, properties, data_properties, individuals)
+    return Entities(classes, properties, data_properties, individuals, datatypes)
 
 
 def _properties(graph: Statements, datatypes: set[str]) -> tuple[set[str], set[str], set[str]]:
@@ -90,7 +86,9 @@ def _properties(graph: Statements, datatypes: set[str]) -> tuple[set[str], set[s
     used = graph.typed(RDF + "Property", OWL + "FunctionalProperty", OWL + "DeprecatedProperty")
     used |= _ends(related)
     used.update(node for end in ("domain", "range") for node, _ in graph.pairs(RDFS + end))
-    used.update(node for _, node in graph.pairs(OWL + "onProperty"))
+    for predicate in (OWL + "onProperty", OWL + "assertionProperty", SWRL + "propertyPredicate"):
+        used.update(node for _, node in graph.pairs(predicate))
+    used.update(*(keys for _, keys in graph.lists(OWL + "hasKey")))
     used.update(*graph.groups(OWL + "AllDisjointProperties"))
     undeclared = _own(used) - objects - data - annotations
 
@@ -115,7 +113,8 @@ def _properties(graph: Statements, datatypes: set[str]) -> tuple[set[str], set[s
 def _classes(
     graph: Statements, properties: set[str], data_properties: set[str], datatypes: set[str]
 ) -> set[str]:
-    used = set(graph.members)
+    used = {*graph.members, *graph.objects(OWL + "hasKey")}
+    used.update(graph.objects(SWRL + "classPredicate").values())
     for predicate in _BETWEEN_CLASSES:
         used |= _ends(graph.pairs(predicate))
     for predicate in ("intersectionOf", "unionOf", "disjointUnionOf"):

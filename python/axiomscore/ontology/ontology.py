@@ -12,7 +12,8 @@ import numpy as np
 
 from axiomscore.arrays import Ids, no_pairs
 from axiomscore.axioms.kinds import Kind, Sort
-from axiomscore.axioms.terms import Axiom, Literal, Term
+from axiomscore.axioms.terms import Axiom, Literal
+from axiomscore.axioms.unscored import statement
 from axiomscore.axioms.vocabulary import Signature, Vocabulary
 
 if TYPE_CHECKING:
@@ -50,8 +51,6 @@ class Assertions:
     """(individual, data property, literal)"""
     same: Sequence[tuple[str, str]] = ()
     labels: Mapping[str, str] = field(default_factory=dict)
-    described: Sequence[tuple[str, Term]] = ()
-    """(individual, class expression). They count only in safety checks and audits."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -72,12 +71,7 @@ class Ontology:
     origin: Origin = field(default_factory=Origin)
     unused: Mapping[str, int] = field(default_factory=dict)
     """How many statements of each sort were read but play no part."""
-    inverse_functional: frozenset[int] = frozenset()
-    composite: frozenset[int] = frozenset()
-    """Properties that are transitive, reflexive or implied by a chain."""
-    data_domains: Sequence[tuple[str, int]] = ()
-    """(data property, class id)"""
-    read_complex_axioms: Callable[[], Sequence[Axiom]] = tuple
+    read_axioms: Callable[[], Sequence[Axiom]] | None = None
 
     def __repr__(self) -> str:
         sizes = f"{len(self.classes) - 1:,} classes, {len(self.properties) - 1:,} object properties"
@@ -87,9 +81,17 @@ class Ontology:
         return self  # immutable, and scikit-learn's `clone` would copy it for every fold
 
     @cached_property
-    def complex_axioms(self) -> Sequence[Axiom]:
-        """The stated axioms that hold an expression. Slow to build, and seldom needed."""
-        return self.read_complex_axioms()
+    def logical_axioms(self) -> Sequence[Axiom]:
+        """All that are stated, other than `assertions`. Slow to build, and not always needed."""
+        return self.read_axioms() if self.read_axioms else self.named_axioms()
+
+    def named_axioms(self) -> list[Axiom]:
+        """`asserted` and `inverses`, as axioms."""
+        iris = self.properties.iris
+        return [
+            *(self.signature.axiom(k, *ids) for k in Kind for ids in self.axioms(k).tolist()),
+            *(statement("InverseObjectProperties", iris[p], iris[q]) for p, q in self.inverses),
+        ]
 
     @property
     def classes(self) -> Vocabulary:

@@ -14,5 +14,16 @@ CARDINALITIES = {
     Op.MAX: (OWL + "maxCardinality", OWL + "maxQualifiedCardinality"),
     Op.EXACTLY: (OWL + "cardinality", OWL + "qualifiedCardinality"),
 }
+_ARGUMENTS = "argument1", "argument2"
+ATOMS = {
+    "ClassAtom": ("ClassAtom", "classPredicate", "argument1"),
+    "DataRangeAtom": ("DataRangeAtom", "dataRange", "argument1"),
+    "ObjectPropertyAtom": ("IndividualPropertyAtom", "propertyPredicate", *_ARGUMENTS),
+    "DataPropertyAtom": ("DatavaluedPropertyAtom", "propertyPredicate", *_ARGUMENTS),
+    "SameIndividualAtom": ("SameIndividualAtom", *_ARGUMENTS),
+    "DifferentIndividualsAtom": ("DifferentIndividualsAtom", *_ARGUMENTS),
+    "BuiltInAtom": ("BuiltinAtom", "builtin"),
+}
+"""Each atom of a rule, with its class and its predicates in SWRL's namespace."""
 UNREAD = "urn:axiomscore:unread"
-"""Marks a construct that has no triples here, such as a rule, so that it is still reported."""
+"""Marks a construct that has no triples here, so that it is still reported."""

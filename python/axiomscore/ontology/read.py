@@ -41,7 +41,7 @@ def read_ontology(
     """
     if isinstance(source, Ontology):
         return source
-    with _collector_paused():
+    with collector_paused():
         return _read(source, fetch_imports, ignore_missing_imports)
 
 
@@ -73,7 +73,7 @@ def _named(nodes: set[str]) -> frozenset[str]:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Reading makes millions of tuples and no cycles; searching them doubles the time."""
     was_enabled = gc.isenabled()
     gc.disable()

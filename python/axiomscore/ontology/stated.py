@@ -1,175 +1,180 @@
-"""The axioms that an ontology states, with their class expressions rebuilt from triples."""
+"""The logical axioms that a graph states, other than its plain types, relations and sameAs."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-
-import pyoxigraph
+from collections.abc import Callable, Iterator, Sequence
+from itertools import filterfalse
 
 from axiomscore.axioms.kinds import Kind, Sort
-from axiomscore.axioms.namespaces import OWL, RDF, RDFS
-from axiomscore.axioms.terms import (
-    NOTHING,
-    THING,
-    TOP_PROPERTY,
-    XSD_STRING,
-    Axiom,
-    Expression,
-    Literal,
-    Op,
-    Term,
+from axiomscore.axioms.namespaces import OWL, RDF, SWRL, is_datatype
+from axiomscore.axioms.terms import Axiom, Term
+from axiomscore.axioms.unscored import (
+    CHAIN,
+    CHARACTERISTICS,
+    FORMS,
+    UNREADABLE,
+    construct,
+    is_chain,
+    kind_named,
+    statement,
 )
-from axiomscore.axioms.tokens import MAX_NESTING
 from axiomscore.ontology.entities import Entities
-from axiomscore.ontology.predicates import CARDINALITIES, FILLERS, LISTS
+from axiomscore.ontology.expressions import Expressions, Malformed, literal_of
+from axiomscore.ontology.predicates import ATOMS, UNREAD
 from axiomscore.ontology.statements import Statements, is_blank
 
-_MAX_PARTS = 100_000
-
-_Value = str | Literal
-
-
-class _Malformed(Exception):
-    """The triples are no expression: parts are missing, circular or past the limits."""
+_LETTERS: dict[str, str] = {
+    **{name: form.replace("+", form[0]) for name, form in FORMS.items()},
+    **{str(kind): "".join("C" if s is Sort.CLASS else "P" for s in kind.sorts) for kind in Kind},
+}
 
 
-def literal_of(literal: pyoxigraph.Literal) -> Literal:
-    if literal.language:
-        return Literal(literal.value, XSD_STRING, literal.language.lower())
-    return Literal(literal.value, literal.datatype.value)
+def stated_axioms(graph: Statements, entities: Entities) -> list[Axiom]:
+    """Those of the types that are scored."""
+    found = AxiomReader(graph, entities).all()
+    return [each for each in found if each.kind.sorts and not is_chain(each.operands[0])]
 
 
-def stated_axioms(graph: Statements, entities: Entities, atomic: bool = True) -> list[Axiom]:
-    """Those of the types in `Kind`, each once. Without `atomic`, only those with an expression."""
-    expressions = _Expressions(graph, entities)
-    found: dict[object, Axiom] = {}
-    for kind, nodes in _stated_nodes(graph):
-        if not atomic and not any(map(is_blank, nodes)):
-            continue
+class AxiomReader:
+    def __init__(
+        self, graph: Statements, entities: Entities, rename: Callable[[str], str] = str
+    ) -> None:
+        self._graph, self._entities = graph, entities
+        self._expressions = Expressions(graph, entities, rename)
+        self._operand = self._expressions.operand
+        self._only_data = entities.data_properties - entities.properties
+
+    def all(self) -> list[Axiom]:
+        """Each once."""
+        found: dict[object, Axiom] = {}
+        for each in (*self._schema(), *self.assertions()):
+            key = frozenset(each.operands) if each.kind.symmetric else each.operands
+            found.setdefault((each.kind, key), each)
+        return list(found.values())
+
+    def assertions(self) -> Iterator[Axiom]:
+        graph = self._graph
+        for individual, node in graph.pairs(RDF + "type"):
+            if is_blank(node):
+                yield from self._axiom("ClassAssertion", [node, individual])
+        for group in (*graph.pairs(OWL + "differentFrom"), *graph.groups(OWL + "AllDifferent")):
+            yield from self._axiom("DifferentIndividuals", group)
+        for node, subject in graph.pairs(OWL + "sourceIndividual"):
+            yield from self._guarded([subject], self._denial, node, subject)
+
+    def _schema(self) -> Iterator[Axiom]:
+        graph = self._graph
+        for name, nodes in self._plain():
+            if not self._only_data.isdisjoint(nodes[:1]):
+                name = name.replace("ObjectPropert", "DataPropert")
+            elif name == Kind.EQUIVALENT and nodes[0] in self._entities.datatypes:
+                name = "DatatypeDefinition"
+            yield from self._axiom(name, nodes)
+        for name, definition in self._expressions.definitions():
+            yield Axiom(Kind.EQUIVALENT, (name, definition))
+        for whole, links in graph.lists(OWL + "propertyChainAxiom"):
+            yield from self._guarded([whole, *links], self._chain, whole, links)
+        for owner, keys in graph.lists(OWL + "hasKey"):
+            yield from self._guarded([owner, *keys], self._key, owner, keys)
+        for rule in graph.members.get(SWRL + "Imp", ()):
+            yield from self._guarded(["_:"], self._rule, rule)
+        yield from (statement(UNREADABLE, literal_of(x)) for _, x in graph.literals.get(UNREAD, ()))
+
+    def _plain(self) -> Iterator[tuple[str, Sequence[str]]]:
+        graph = self._graph
+        yield from ((kind, nodes) for kind in Kind for nodes in graph.stating(kind))
+        yield from ((Kind.DISJOINT, group) for group in graph.groups(OWL + "AllDisjointClasses"))
+        yield from ((Kind.DISJOINT, parts) for _, parts in graph.lists(OWL + "disjointUnionOf"))
+        for group in graph.groups(OWL + "AllDisjointProperties"):
+            yield Kind.DISJOINT_PROPERTIES, group
+        for pair in graph.pairs(OWL + "inverseOf"):
+            if not is_blank(pair[0]):
+                yield "InverseObjectProperties", pair
+        for name in CHARACTERISTICS:
+            for node in graph.members.get(f"{OWL}{name}Property", ()):
+                if name == "InverseFunctional" and node in self._only_data:
+                    yield "HasKey", [OWL + "Thing", node]
+                else:
+                    yield f"{name}ObjectProperty", [node]
+
+    def _axiom(self, name: str, nodes: Sequence[str]) -> list[Axiom]:
+        if name == "HasKey":
+            return [self._key(nodes[0], nodes[1:])]
+        letters = _LETTERS.get(name, "C")
+        if len(nodes) < len(letters):
+            return []
         try:
-            operands = tuple(expressions.operand(n, kind.sorts[i > 0]) for i, n in enumerate(nodes))
-        except _Malformed:
-            continue
-        if len(operands) >= len(kind.sorts):
-            key = frozenset(operands) if kind.symmetric else operands
-            found.setdefault((kind, key), Axiom(kind, operands))
-    for name, definition in expressions.definitions():
-        found[name, definition] = Axiom(Kind.EQUIVALENT, (name, definition))
-    return list(found.values())
+            operands = [self._operand(node, letters[at > 0]) for at, node in enumerate(nodes)]
+        except Malformed:
+            return self._unreadable(nodes)
+        return [Axiom(kind_named(name), tuple(operands))]
 
+    def _guarded(self, nodes: list[str], read: Callable[..., Axiom], *args: object) -> list[Axiom]:
+        try:
+            return [read(*args)]
+        except Malformed:
+            return self._unreadable(nodes)
 
-def stated_expression_types(graph: Statements, entities: Entities) -> Iterator[tuple[str, Term]]:
-    """Each individual that is asserted to be in a class expression, with that expression."""
-    typed = [pair for pair in graph.pairs(RDF + "type") if is_blank(pair[1])]
-    if typed:
-        expressions = _Expressions(graph, entities)
-        for individual, node in typed:
-            with suppress(_Malformed):
-                yield individual, expressions.operand(node, Sort.CLASS)
+    def _unreadable(self, nodes: Sequence[str]) -> list[Axiom]:
+        """What is said of an annotation property or of a built-in term is no logical axiom."""
+        entities, named = self._entities, list(filterfalse(is_blank, nodes))
+        terms = entities.classes, entities.properties, entities.data_properties
+        logical = all(any(x in each for each in (*terms, entities.individuals)) for x in named)
+        return [statement(UNREADABLE, *named)] * logical
 
+    def _chain(self, whole: str, links: list[str]) -> Axiom:
+        if not links:
+            raise Malformed
+        chain = [self._operand(link, "P") for link in links]
+        left = construct(CHAIN, *chain) if chain[1:] else chain[0]
+        return Axiom(Kind.SUBPROPERTY, (left, self._operand(whole, "P")))
 
-def _stated_nodes(graph: Statements) -> Iterator[tuple[Kind, Sequence[str]]]:
-    yield from ((kind, nodes) for kind in Kind for nodes in graph.stating(kind))
-    yield from ((Kind.DISJOINT, group) for group in graph.groups(OWL + "AllDisjointClasses"))
-    yield from ((Kind.DISJOINT, parts) for _, parts in graph.lists(OWL + "disjointUnionOf"))
-    for group in graph.groups(OWL + "AllDisjointProperties"):
-        yield Kind.DISJOINT_PROPERTIES, group
+    def _key(self, owner: str, keys: Sequence[str]) -> Axiom:
+        roles = [self._operand(key, "P") for key in keys if key not in self._only_data]
+        values = [key for key in keys if key in self._only_data]
+        parts = construct("", *roles), construct("", *values)
+        return statement("HasKey", self._operand(owner, "C"), *parts)
 
+    def _denial(self, node: str, subject: str) -> Axiom:
+        role, data = self._linked(node, OWL + "assertionProperty"), OWL + "targetValue"
+        if value := self._graph.values(data).get(node):
+            terms = self._operand(role, "D"), self._operand(subject, "I"), literal_of(value)
+            return statement("NegativeDataPropertyAssertion", *terms)
+        nodes = role, subject, self._linked(node, OWL + "targetIndividual")
+        return statement("NegativeObjectPropertyAssertion", *map(self._operand, nodes, "PII"))
 
-class _Expressions:
-    def __init__(self, graph: Statements, entities: Entities) -> None:
-        self._graph = graph
-        self._entities = entities
-        self._parts = 0
-        self._blank: defaultdict[str, dict[str, _Value]] = defaultdict(dict)
-        for predicate, pairs in graph.links.items():
-            for node, other in pairs:
-                if is_blank(node):
-                    self._blank[node][predicate] = other
-        for predicate, values in graph.literals.items():
-            for node, literal in values:
-                if is_blank(node):
-                    self._blank[node][predicate] = literal_of(literal)
+    def _rule(self, rule: str) -> Axiom:
+        sides = (
+            construct(side, *map(self._atom, self._graph.items(self._linked(rule, SWRL + part))))
+            for side, part in (("Body", "body"), ("Head", "head"))
+        )
+        return statement("DLSafeRule", *sides)
 
-    def operand(self, node: str, sort: Sort) -> Term:
-        self._parts = 0
-        if sort is Sort.PROPERTY:
-            if not (is_blank(node) or node in self._entities.properties or node == TOP_PROPERTY):
-                raise _Malformed
-            return self._property(node)
-        if not (is_blank(node) or node in self._entities.classes or node in (THING, NOTHING)):
-            raise _Malformed
-        return self._term(node, False, 0)
+    def _atom(self, node: str) -> Term:
+        graph = self._graph
+        types = (x for x, (kind, *_) in ATOMS.items() if node in graph.members.get(SWRL + kind, ()))
+        if (name := next(types, None)) is None:
+            raise Malformed
+        _, *predicates = ATOMS[name]
+        if predicates[0].startswith("argument"):
+            return construct(name, *(self._argument(node, each) for each in predicates))
+        first = self._linked(node, SWRL + predicates[0])
+        # Manchester syntax does not say which sort of atom it is.
+        if first in self._only_data:
+            name = "DataPropertyAtom"
+        elif is_datatype(first) or first in self._entities.datatypes:
+            name = "DataRangeAtom"
+        letter = {"ClassAtom": "C", "ObjectPropertyAtom": "P", "DataPropertyAtom": "D"}.get(name)
+        arguments = [self._argument(node, each) for each in predicates[1:]]
+        return construct(name, self._operand(first, letter or "R"), *arguments)
 
-    def definitions(self) -> Iterator[tuple[str, Term]]:
-        """Disjoint unions, and constructors that stand straight on a named class."""
-        for predicate in (*LISTS.values(), OWL + "complementOf", OWL + "disjointUnionOf"):
-            for name, value in self._graph.pairs(predicate):
-                if name in self._entities.classes:
-                    self._parts = 0
-                    parts: dict[str, _Value] = {predicate.replace("disjointU", "u"): value}
-                    with suppress(_Malformed):
-                        yield name, self._constructed(parts, False, 0)
+    def _argument(self, atom: str, predicate: str) -> Term:
+        if value := self._graph.values(SWRL + predicate).get(atom):
+            return literal_of(value)
+        node = self._linked(atom, SWRL + predicate)
+        if node in self._graph.members.get(SWRL + "Variable", ()):
+            return construct("Variable", node)
+        return self._operand(node, "I")
 
-    def _property(self, node: _Value | None) -> Term:
-        if isinstance(node, str) and not is_blank(node):
-            return node
-        inverse = self._blank[node].get(OWL + "inverseOf") if isinstance(node, str) else None
-        if not isinstance(inverse, str) or is_blank(inverse):
-            raise _Malformed
-        return Expression(Op.INVERSE, (inverse,))
-
-    def _term(self, node: _Value, data: bool, depth: int) -> Term:
-        self._parts += 1
-        if depth > MAX_NESTING or self._parts > _MAX_PARTS:
-            raise _Malformed
-        if isinstance(node, Literal) or not is_blank(node):
-            return node
-        return self._constructed(self._blank[node], data, depth + 1)
-
-    def _constructed(self, parts: dict[str, _Value], data: bool, depth: int) -> Expression:
-        if OWL + "onProperty" in parts:
-            return self._restriction(parts, depth)
-        for op, predicate in LISTS.items():
-            if items := self._items(parts.get(predicate)):
-                return _expression(op, data, *[self._term(item, data, depth) for item in items])
-        if opposite := parts.get(OWL + ("datatypeComplementOf" if data else "complementOf")):
-            return _expression(Op.NOT, data, self._term(opposite, data, depth))
-        if data and OWL + "onDatatype" in parts:
-            args: list[Term] = [parts[OWL + "onDatatype"]]
-            for item in self._items(parts.get(OWL + "withRestrictions")):
-                for facet, bound in self._blank[str(item)].items():
-                    args += [facet, bound] if isinstance(bound, Literal) else []
-            return Expression(Op.FACETS, tuple(args))
-        raise _Malformed
-
-    def _restriction(self, parts: dict[str, _Value], depth: int) -> Expression:
-        role = self._property(parts[OWL + "onProperty"])
-        data = role in self._entities.data_properties and role not in self._entities.properties
-        for op, predicate in FILLERS.items():
-            if predicate in parts:
-                filler = parts[predicate]
-                data = isinstance(filler, Literal) if op is Op.VALUE else data
-                return _expression(op, data, role, self._term(filler, data, depth))
-        if OWL + "hasSelf" in parts:
-            return Expression(Op.SELF, (role,))
-        qualifier = parts.get(OWL + "onClass", parts.get(OWL + "onDataRange", THING))
-        for op, (plain, qualified) in CARDINALITIES.items():
-            number = parts.get(plain) or parts.get(qualified)
-            if isinstance(number, Literal) and re.fullmatch(r"\s*[0-9]{1,9}\s*", number.text):
-                is_plain = qualifier in (THING, RDFS + "Literal")
-                fillers = [] if is_plain else [self._term(qualifier, data, depth)]
-                return _expression(op, data, int(number.text), role, *fillers)
-        raise _Malformed
-
-    def _items(self, head: _Value | None) -> list[_Value]:
-        cells: dict[str, _Value] = {}
-        while isinstance(head, str) and head not in cells and RDF + "first" in self._blank[head]:
-            cells[head] = self._blank[head][RDF + "first"]
-            head = self._blank[head].get(RDF + "rest")
-        return list(cells.values())
-
-
-def _expression(op: Op, data: bool, *args: Term) -> Expression:
-    return Expression(Op(op.replace("Object", "Data")) if data else op, args)
+    def _linked(self, node: str, predicate: str) -> str:
+        if (other := self._graph.objects(predicate).get(node)) is None:
+            raise Malformed
+        return other

@@ -8,16 +8,26 @@ from typing import Any
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
 from axiomscore.axioms.kinds import Kind
-from axiomscore.axioms.namespaces import OWL, RDF, RDFS, XSD
+from axiomscore.axioms.namespaces import OWL, RDF, RDFS, SWRL, XSD
+from axiomscore.ontology.predicates import UNREAD
 
 Pair = tuple[str, str]
 
 _DECLARATIONS = {OWL + name for name in ("Class", "ObjectProperty", "NamedIndividual", "Ontology")}
-_PROSE = (OWL + "annotated", RDFS + "label", RDFS + "comment")
+_STRUCTURE = RDF, RDFS, OWL, XSD, SWRL, UNREAD
+_PROSE = (
+    OWL + "annotated",
+    *(RDFS + name for name in ("label", "comment", "seeAlso", "isDefinedBy")),
+)
 
 
 def is_blank(node: str) -> bool:
     return node.startswith("_:")
+
+
+def is_structure(predicate: str) -> bool:
+    """Whether axioms and expressions are made with it."""
+    return predicate.startswith(_STRUCTURE) and not predicate.startswith(_PROSE)
 
 
 class Statements:
@@ -27,6 +37,7 @@ class Statements:
         self.links: defaultdict[str, list[Pair]] = defaultdict(list)
         self.literals: defaultdict[str, list[tuple[str, Literal]]] = defaultdict(list)
         self._objects: dict[str, dict[str, str]] = {}
+        self._values: dict[str, dict[str, Literal]] = {}
 
     def add(self, quads: Iterable[Quad]) -> None:
         links, literals, names = self.links, self.literals, _Names()
@@ -78,6 +89,12 @@ class Statements:
             self._objects[predicate] = dict(self.pairs(predicate))
         return self._objects[predicate]
 
+    def values(self, predicate: str) -> dict[str, Literal]:
+        """As `objects`, for literals."""
+        if predicate not in self._values:
+            self._values[predicate] = dict(self.literals.get(predicate, ()))
+        return self._values[predicate]
+
     def with_type(self, wanted: str) -> set[str]:
         """Like `typed`, but uncached, for a graph that still grows."""
         return {node for node, name in self.pairs(RDF + "type") if name == wanted}
@@ -107,15 +124,11 @@ class Statements:
 
     def groups(self, kind: str) -> Iterator[list[str]]:
         """The members of each `owl:AllDisjointClasses`, or the like."""
-        members = self.objects(OWL + "members")
+        members = self.objects(OWL + "members") | self.objects(OWL + "distinctMembers")
         return (self.items(members.get(node)) for node in self.members.get(kind, ()))
 
     def schema(self) -> "Statements":
         """Only what axioms and expressions are made of, to keep without the annotations' bulk."""
-
-        def is_structure(predicate: str) -> bool:
-            return predicate.startswith((RDF, RDFS, OWL, XSD)) and not predicate.startswith(_PROSE)
-
         kept = Statements()
         kept.links.update(item for item in self.links.items() if is_structure(item[0]))
         kept.literals.update(item for item in self.literals.items() if is_structure(item[0]))

@@ -1,4 +1,4 @@
-"""What an ontology says that plays no part in scoring."""
+"""What an ontology says that plays no part in scoring or reasoning."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -25,21 +25,11 @@ _USED = {
             *("imports", "versionIRI", "inverseOf", "sameAs", "members", "disjointUnionOf"),
             *("complementOf", "onProperty", "onClass", "onDataRange", "hasSelf"),
             *("onDatatype", "withRestrictions", "datatypeComplementOf"),
-            # These are counted once for each statement that they are part of.
+            *("propertyChainAxiom", "hasKey", "differentFrom"),
             *("annotatedSource", "annotatedProperty", "annotatedTarget", "distinctMembers"),
             *("sourceIndividual", "assertionProperty", "targetIndividual", "targetValue"),
         )
     ),
-}
-_UNUSED_TYPES = {
-    **{
-        f"{OWL}{name}": f"owl:{name}"
-        for name in (
-            *("TransitiveProperty", "AsymmetricProperty", "ReflexiveProperty"),
-            *("IrreflexiveProperty", "AllDifferent", "NegativePropertyAssertion"),
-        )
-    },
-    SWRL + "Imp": "DLSafeRule",
 }
 
 
@@ -47,10 +37,6 @@ def count_unused(graph: Statements, signature: Signature) -> Mapping[str, int]:
     """Statements by sort, the commonest first."""
     shorten = Names(signature).shorten
     counts = Counter(literal.value for _, literal in graph.literals.get(predicates.UNREAD, ()))
-    counts.update({name: len(graph.members.get(kind, ())) for kind, name in _UNUSED_TYPES.items()})
-    counts["ClassAssertion with an expression, beyond the named types it implies"] = sum(
-        len(nodes) for kind, nodes in graph.members.items() if is_blank(kind)
-    )
     for table, used in (
         (graph.links, signature.properties),
         (graph.literals, signature.data_properties),
@@ -63,11 +49,10 @@ def count_unused(graph: Statements, signature: Signature) -> Mapping[str, int]:
     for kind in PAIR_KINDS:
         predicate, (left, right) = kind.rdf, (signature.of(sort).ids for sort in kind.sorts)
         for subject, value in graph.pairs(predicate):
-            if not (subject in left or is_blank(subject)):
-                if not (kind is Kind.DOMAIN and subject in signature.data_properties.ids):
-                    counts[f"{shorten(predicate)} of data, annotation or built-in terms"] += 1
-            elif is_blank(subject) or is_blank(value):
-                counts[f"{kind} with an expression, beyond the named axioms it implies"] += 1
+            if is_blank(subject) or is_blank(value) or subject in signature.data_properties.ids:
+                continue
+            if subject not in left:
+                counts[f"{shorten(predicate)} of annotation or built-in terms"] += 1
             elif value not in right and value != OWL + "Nothing":
                 counts[f"{shorten(predicate)} to data, annotation or built-in terms"] += 1
     return dict(sorted((+counts).items(), key=lambda item: (-item[1], item[0])))

@@ -32,6 +32,7 @@ def evaluate(
     scores: ScoresInput | None = None,
     *,
     data: DataInput = (),
+    inference: bool = True,
     method: str = "auto",
     split: str = "pair",
     baselines: Sequence[str] = BASELINES,
@@ -47,7 +48,8 @@ def evaluate(
     picture = None if plot is None else Plot(plot)
     if scores is None:
         kb = read_ontology(ontology)
-        labels = computed_labels(load_evidence(kb, data), CLASS_KINDS, seed, SMALLEST_GROUP)
+        evidence = load_evidence(kb, data, inference=inference)
+        labels = computed_labels(evidence, CLASS_KINDS, seed, SMALLEST_GROUP)
     else:
         kb, labels = read_labels(ontology, scores, prefixes=prefixes)
     if not labels:

@@ -2,13 +2,14 @@
 
 import logging
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TypedDict, Unpack
 from urllib.parse import quote
 
 from axiomscore.arguments import checked
-from axiomscore.axioms.batch import AxiomsInput, BatchReader, listed
+from axiomscore.axioms.batch import AxiomsInput, listed, text_of
 from axiomscore.axioms.decisions import (
     Decision,
     DecisionsInput,
@@ -17,15 +18,16 @@ from axiomscore.axioms.decisions import (
     read_decisions,
     record,
 )
-from axiomscore.axioms.kinds import CLASS_KINDS, Kind
+from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.names import Names
-from axiomscore.axioms.terms import NOTHING, Axiom
-from axiomscore.axioms.vocabulary import quoted
+from axiomscore.axioms.parse import parse_stated
+from axiomscore.axioms.terms import Axiom
 from axiomscore.curation.context import Context
 from axiomscore.curation.finding import Finding, Findings, Standing
 from axiomscore.curation.output.accepted import accepted_file, check_target
 from axiomscore.curation.pipeline import Pipeline
 from axiomscore.curation.scope import Scope
+from axiomscore.curation.verdicts import decisions_for
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.read import DataInput, load_evidence
 from axiomscore.files.inputs import PathLike
@@ -33,7 +35,7 @@ from axiomscore.files.outputs import atomic_write
 from axiomscore.ontology.ontology import Ontology
 from axiomscore.ontology.read import OntologyInput, read_ontology
 from axiomscore.prediction.model import Model, as_model
-from axiomscore.reasoning.reasoner import DEFAULT_SECONDS, Reasoner
+from axiomscore.reasoning.reasoner import Reasoner
 from axiomscore.scoring.scorer import Scorer
 
 log = logging.getLogger(__name__)
@@ -50,7 +52,8 @@ class Options(TypedDict, total=False):
     decisions: DecisionsInput
     base_iris: Sequence[str] | None
     reasoner: str | None
-    reasoner_timeout: float
+    reasoner_timeout: float | None
+    inference: bool
     prefixes: Mapping[str, str] | None
     seed: int
     examples: int
@@ -75,7 +78,8 @@ class Reviewer:
         decisions: DecisionsInput = None,
         base_iris: Sequence[str] | None = None,
         reasoner: str | None = None,
-        reasoner_timeout: float = DEFAULT_SECONDS,
+        reasoner_timeout: float | None = None,
+        inference: bool = True,
         prefixes: Mapping[str, str] | None = None,
         seed: int = 0,
         examples: int = 20,
@@ -88,13 +92,8 @@ class Reviewer:
         loaded = None if model is None else as_model(model)
 
         def prepare(source: OntologyInput) -> Pipeline:
-            kb, engine = read_ontology(source), None
-            if reasoner is not None:
-                graph = [] if isinstance(source, str | os.PathLike | Ontology) else [source]
-                engine = Reasoner(
-                    reasoner, [*graph, *kb.origin.files], kb.classes, reasoner_timeout
-                )
-            scorer = Scorer(load_evidence(kb, data, linked=True), loaded)
+            kb, engine = read_ontology(source), Reasoner(reasoner, reasoner_timeout)
+            scorer = Scorer(load_evidence(kb, data, inference=inference, reasoner=engine), loaded)
             return Pipeline(Context(scorer, Scope(kb, bases), held, engine, seed), examples)
 
         self.pipeline = prepare(ontology)
@@ -130,7 +129,7 @@ class Reviewer:
         return found
 
     def audit(self) -> Findings:
-        """Unsatisfiable classes, then asserted axioms by how many individuals violate them."""
+        """Root causes, then asserted axioms by how many individuals violate them."""
         before = None if self._earlier is None else self._earlier.faults
         return self.pipeline.audit(read_decisions(self.decisions), before)
 
@@ -161,33 +160,40 @@ def decide(
     note: str = "",
     *,
     data: DataInput = (),
+    force: bool = False,
+    reasoner: str | None = None,
+    reasoner_timeout: float | None = None,
     prefixes: Mapping[str, str] | None = None,
 ) -> None:
     """Record a verdict on the findings about these axioms; with None, forget their verdicts.
 
     A verdict on a violated axiom covers the violators seen so far: those of the finding, if one is
-    given, and otherwise those in the ontology and `data`.
+    given, and otherwise those in the ontology and `data`. Unless by `force`, nothing is accepted
+    that is unsafe with that data and with what was accepted before.
     """
     kb, given = read_ontology(ontology), listed(axioms)
     parts = decidable(kb, given, prefixes, forgetting=verdict is None)
-    if verdict is None:
-        return record(decisions, forget=parts)
-    shown = (Standing.VIOLATED, Standing.UNSATISFIABLE)
+    shown = Standing.VIOLATED, Standing.UNSATISFIABLE
     faults = [each for each in given if isinstance(each, Finding) and each.standing in shown]
-    if any(
-        _is_stated(kb, x) or x.kind not in CLASS_KINDS for x in {*parts} - {f.axiom for f in faults}
-    ):
-        faults[:0] = Reviewer(kb, data=data).pipeline.faults
-    held = {(each.axiom, each.topic): each for each in read_decisions(decisions)}
-    found = {each.axiom.ordered(): each for each in faults}
-    record(
-        decisions,
-        [
-            d
-            for x in parts
-            for d in _decisions(kb, Decision(x, Verdict(verdict), note), found.get(x), held)
-        ],
-    )
+    options: Options = {"data": data, "reasoner": reasoner, "reasoner_timeout": reasoner_timeout}
+    decide_all(kb, decisions, {verdict: parts}, note, force, options, faults)
+
+
+def decide_all(
+    kb: Ontology,
+    decisions: PathLike,
+    verdicts: Mapping[str | None, Sequence[Axiom]],
+    note: str,
+    force: bool,
+    options: Options,
+    faults: Sequence[Finding] = (),
+) -> None:
+    """Record all of the verdicts, or none. Those under None are forgotten."""
+    forgotten = verdicts.get(None, ())
+    new = [Decision(x, Verdict(v), note) for v in verdicts if v is not None for x in verdicts[v]]
+    earlier = [each for each in read_decisions(decisions) if each.axiom not in forgotten]
+    pipeline = cache(lambda: Reviewer(kb, **options).pipeline)
+    record(decisions, decisions_for(kb, new, earlier, faults, pipeline, force), forgotten)
 
 
 def decidable(
@@ -196,41 +202,10 @@ def decidable(
     """The axioms as the decisions file holds them."""
     names = Names(kb.signature, prefixes)
     # A term that has left the ontology must not trap its decisions in the file.
-    reader = BatchReader(names.allowing_unknown() if forgetting else names)
-    parts = [part.ordered() for x in listed(axioms) for part in reader.axiom(x).parts()]
-    if not (forgetting or all(part.is_atomic for part in parts)):
-        raise AxiomScoreError("a decision is about named terms, not class expressions")
-    return parts
-
-
-def _is_stated(kb: Ontology, axiom: Axiom) -> bool:
-    ids = kb.signature.ids(axiom) or [-1]
-    asserted = kb.axioms(axiom.kind) == (sorted(ids) if axiom.kind.symmetric else ids)
-    return NOTHING in axiom.operands or bool(asserted.all(axis=1).any())
-
-
-def _decisions(
-    kb: Ontology, new: Decision, fault: Finding | None, held: Mapping[tuple[Axiom, Topic], Decision]
-) -> Iterator[Decision]:
-    """A verdict on what the ontology states is about its fault, unless it was a suggestion once."""
-    axiom, earlier = new.axiom, held.get((new.axiom, Topic.SUGGEST))
-    new = new._replace(note=new.note or axiom.render(lambda iri: quoted(kb.signature.label(iri))))
-    is_suggestion = earlier and (earlier.verdict is Verdict.ACCEPT or not fault)
-    is_suggestion = is_suggestion or new.verdict is Verdict.REJECT_BRANCH
-    if is_suggestion or not (fault or _is_stated(kb, axiom)):
-        yield new
-        if earlier and new.verdict is not Verdict.ACCEPT and _is_stated(kb, axiom):
-            log.warning(
-                "%s leaves the ontology only when `decide -o` rewrites its module",
-                kb.signature.labelled(axiom),
-            )
-        if not fault:
-            return
-    elif not fault and NOTHING not in axiom.operands:
-        advice = "to set aside violators in other files, give those as --data"
-        log.warning("no individual violates %s here; %s", kb.signature.labelled(axiom), advice)
-    seen = held.get((axiom, Topic.AUDIT), new).violators or frozenset()
-    yield new._replace(topic=Topic.AUDIT, violators=seen | (fault.digests if fault else seen))
+    names = names.allowing_unknown() if forgetting else names
+    given = (getattr(each, "axiom", each) for each in listed(axioms))
+    parsed = (x if isinstance(x, Axiom) else parse_stated(text_of(x), names) for x in given)
+    return [part.ordered() for axiom in parsed for part in axiom.parts()]
 
 
 def write_accepted(kb: Ontology, decisions: PathLike, path: Path, iri: str | None = None) -> int:

@@ -254,7 +254,8 @@ def learn_context(
 def _prepare(
     ontology: OntologyInput, data: DataInput, context: ContextInput, prefixes: Prefixes
 ) -> tuple[Evidence, Names, list[Term]]:
-    evidence = read_evidence(ontology, data)
+    # An entailed type would give away the one that is to be predicted.
+    evidence = read_evidence(ontology, data, inference=False)
     if not len(evidence.population):
         raise AxiomScoreError("there are no individuals; give a file of them with --data")
     names = evidence.names(prefixes)

@@ -1,10 +1,12 @@
 """Scoring axioms exactly where individuals allow it, and with the model elsewhere."""
 
 import logging
+from dataclasses import replace
 from pathlib import Path
 
 from axiomscore.arguments import checked
 from axiomscore.axioms.batch import AxiomsInput, Batch
+from axiomscore.axioms.unscored import is_assertion
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.read import DataInput, is_file, load_evidence, sources_of
 from axiomscore.files.inputs import PathLike
@@ -19,21 +21,39 @@ log = logging.getLogger(__name__)
 
 @checked
 def score(
-    model: Model | PathLike, axioms: AxiomsInput, *, data: DataInput = (), keep_going: bool = False
+    model: Model | PathLike,
+    axioms: AxiomsInput,
+    *,
+    data: DataInput = (),
+    inference: bool = True,
+    keep_going: bool = False,
 ) -> Scores:
     """Like `model.predict`, but exact, and without an interval, where both sides have members."""
     model = as_model(model)
-    return score_batch(scorer_for(model, data), model.reader.read(axioms)).checked(keep_going)
+    return score_batch(scorer_for(model, data, inference), model.reader.read(axioms)).checked(
+        keep_going
+    )
 
 
-def scorer_for(model: Model, data: DataInput) -> Scorer:
-    """Individuals are counted under the model's copy of the ontology, so say if that is old."""
-    evidence, iri = load_evidence(model.ontology, data), model.manifest["ontology"].get("iri")
-    versions = [evidence.kb] * (evidence.kb is not model.ontology)
+def scorer_for(model: Model, data: DataInput, inference: bool = True) -> Scorer:
+    """Individuals are counted under the model's copy of the ontology, so say if that is old.
+
+    The copy lacks the axioms that name individuals, unless the ontology itself is among the data.
+    """
+    kb, iri, versions = model.ontology, model.manifest["ontology"].get("iri"), []
     for path in map(Path, filter(is_file, sources_of(data))):
         if iri and bare(iri) in declared_names(path):
-            versions.append(read_ontology(path, ignore_missing_imports=True))
-    for note in filter(None, map(model.outdated_by, versions)):
+            versions.append(version := read_ontology(path, ignore_missing_imports=True))
+            if version.fingerprint == kb.fingerprint:
+                schema = [each for each in version.logical_axioms if not is_assertion(each)]
+                kb = replace(kb, read_axioms=schema.copy)
+    # Exact scores are on the scale of the model's own.
+    evidence = load_evidence(
+        kb, data, inference=inference and model.manifest.get("inference", True)
+    )
+    for note in filter(
+        None, map(model.outdated_by, versions + [evidence.kb] * (evidence.kb is not kb))
+    ):
         log.warning("%s", note)
     return Scorer(evidence, model)
 

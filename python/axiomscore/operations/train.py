@@ -3,13 +3,18 @@
 from collections.abc import Iterable, Mapping
 
 from axiomscore.arguments import checked
+from axiomscore.arrays import row
 from axiomscore.axioms.batch import listed
 from axiomscore.axioms.decisions import DecisionsInput, read_decisions
 from axiomscore.axioms.kinds import CLASS_KINDS, PAIR_KINDS, Kind
 from axiomscore.axioms.scores import ScoresInput
+from axiomscore.axioms.terms import Axiom
+from axiomscore.axioms.unscored import individuals_in, is_assertion
 from axiomscore.errors import AxiomScoreError
+from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.read import DataInput, load_evidence, sources_of
 from axiomscore.ontology.decided import Decided
+from axiomscore.ontology.ontology import Ontology
 from axiomscore.ontology.read import OntologyInput, read_ontology
 from axiomscore.operations.labels import computed_labels, read_labels
 from axiomscore.prediction.archive import pack
@@ -22,6 +27,7 @@ from axiomscore.prediction.privacy import SMALLEST_GROUP, public_of
 from axiomscore.prediction.schema.fit import fit_schema
 from axiomscore.prediction.training import fit_part, spliced
 from axiomscore.progress import track
+from axiomscore.reasoning.reasoner import Reasoner
 from axiomscore.scoring.scorer import Scorer
 
 
@@ -31,6 +37,7 @@ def train(
     scores: ScoresInput | None = None,
     *,
     data: DataInput = (),
+    inference: bool = True,
     decisions: DecisionsInput = None,
     method: str = "auto",
     seed: int = 0,
@@ -60,7 +67,7 @@ def train(
         }
 
     counts = not given or sources_of(data)
-    evidence = load_evidence(kb, data, linked=True) if counts else None
+    evidence = load_evidence(kb, data, inference=inference) if counts else None
     parts = fitted(given, "given") if given else {}
     if evidence:
         shown, others = (
@@ -86,6 +93,20 @@ def train(
             "axioms (--scores), or let smaller classes count with --public owl:Thing",
             next(iter(kb.origin.files), None),
         )
-    return Model(
-        pack(kb, parts, original.fingerprint, method=method, seed=seed, public=public), prefixes
-    )
+    facts = {"method": method, "seed": seed, "public": public, "inference": inference}
+    return Model(pack(kb, parts, original.fingerprint, _portable(kb, evidence), **facts), prefixes)
+
+
+def _portable(kb: Ontology, evidence: Evidence | None) -> list[Axiom]:
+    """The axioms that `score` needs to count new data, beside those between named terms.
+
+    Any that names an individual is left out, and the subsumptions that rest on it are put in.
+    """
+    others = [each for each in kb.logical_axioms if not (each.is_atomic or is_assertion(each))]
+    kept = [each for each in others if not individuals_in(each)]
+    if evidence and evidence.inference and len(kept) < len(others):
+        saturation, size = evidence.knowledge(Reasoner()).saturation, len(kb.classes)
+        for child in range(size):
+            above = saturation.of(child).difference(row(kb.hierarchy.ancestors, child).tolist())
+            kept += [kb.signature.axiom(Kind.SUBCLASS, child, x) for x in sorted(above) if x < size]
+    return kept

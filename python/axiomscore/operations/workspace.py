@@ -1,21 +1,20 @@
 """An ontology with its evidence, model and decisions, kept ready for an editor."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
-from axiomscore.axioms.batch import BatchReader
-from axiomscore.axioms.decisions import Verdict
+from axiomscore.axioms.decisions import Topic, Verdict, read_decisions
 from axiomscore.axioms.kinds import CLASS_KINDS, Source
-from axiomscore.axioms.names import Names
-from axiomscore.axioms.terms import THING, render
+from axiomscore.axioms.terms import THING, Axiom, render
 from axiomscore.curation.finding import Finding, Findings, Standing
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.files.inputs import PathLike
-from axiomscore.ontology.entailment import Status, statuses
 from axiomscore.operations.assess import assess
 from axiomscore.operations.findings import Reviewer, decide
 from axiomscore.prediction.model import Model
+from axiomscore.reasoning.reasoner import Unanswered
 from axiomscore.scoring.scorer import Scorer
 
 SUGGESTIONS = 1000
@@ -30,7 +29,6 @@ class Workspace:
     ) -> None:
         self.evidence, self.kb, self.model, self.decisions = evidence, evidence.kb, model, decisions
         self.outdated = model.outdated_by(self.kb) if model else ""
-        self._reader = BatchReader(Names(self.kb.signature))
 
     def prepare(self) -> None:
         """Do now what would make the first list slow."""
@@ -74,22 +72,62 @@ class Workspace:
             reason = "one side has no members"
         elif axiom.kind.is_disjointness:
             reason = f"{against:,} in both; the smaller side has {support:,}"
-        standing = Standing.UNCHECKED
-        if axiom.kind.compares and self.kb.signature.ids(axiom):
-            standing = Standing(
-                str(Status(statuses(self._reader.read([axiom]), self.kb.logic_of)[0]))
-            )
+        standing, objection = self._standing(axiom, exact.logic)
+        details[:0] = [
+            f"{'Not checked' if standing is Standing.UNCHECKED else 'Unsafe'}: {objection}"
+        ] * bool(objection)
         source = Source(source or Source.NO_EVIDENCE)
         return Finding(
             axiom, standing, reason, score, source, support, against, low=low, high=high
         ), details
 
+    def _standing(self, axiom: Axiom, logic: str) -> tuple[Standing, str]:
+        """Whether it can be added, with all the data and the accepted decisions, and if not why."""
+        if logic == Standing.ENTAILED:
+            return Standing.ENTAILED, ""
+        pipeline, parts = self._reviewer.pipeline, axiom.parts()
+        try:
+            if all(map(self.kb.signature.ids, parts)):
+                accepted = [
+                    x for x in read_decisions(self.decisions) if x.verdict is Verdict.ACCEPT
+                ]
+                objection = next(iter(pipeline.selection(accepted).objections(parts).values()), "")
+            else:
+                objection = self._new_fault(axiom)
+        except Unanswered as error:
+            return Standing.UNCHECKED, error.cause
+        return Standing.CONTRADICTED if objection else Standing.OPEN, objection
+
+    def _new_fault(self, axiom: Axiom) -> str:
+        """An axiom with expressions is checked by auditing the ontology with it."""
+        wanted = Verdict.ACCEPT, Topic.SUGGEST
+        accepted = [
+            x.axiom for x in read_decisions(self.decisions) if (x.verdict, x.topic) == wanted
+        ]
+
+        def faults(*more: Axiom) -> list[Finding]:
+            kb = replace(self.kb, read_axioms=[*self.kb.logical_axioms, *accepted, *more].copy)
+            evidence = Evidence(kb, self._reviewer.pipeline.context.knowledge.data.seeds.facts)
+            pipeline = Reviewer(kb, data=evidence).pipeline
+            found, knowledge = pipeline.faults, pipeline.context.knowledge
+            if knowledge.trouble or not {*more}.isdisjoint(knowledge.unchecked()):
+                raise Unanswered(knowledge.trouble or "it is beyond the reasoning used here")
+            return found
+
+        before = {
+            x.axiom: x.digests for x in (faults() if accepted else self._reviewer.pipeline.faults)
+        }
+        new = (x for x in faults(axiom) if x.axiom not in before or x.digests - before[x.axiom])
+        return next((f"{self.kb.signature.labelled(x.axiom)}: {x.reason}" for x in new), "")
+
     def findings(self) -> Findings:
         """What `audit` finds, then what `suggest` does."""
         audited, suggested = self._reviewer.audit(), self._reviewer.suggest(top=SUGGESTIONS)
-        return Findings(
-            [*audited, *suggested, *suggested.blocked], (), audited.notes + suggested.notes
+        skipped = [f"Axioms not checked in full: {len(audited.unchecked):,}."] * bool(
+            audited.unchecked
         )
+        notes = [*audited.notes, *skipped, *suggested.notes]
+        return Findings([*audited, *suggested, *suggested.blocked], (), notes)
 
     def reject(self, axioms: Sequence[str]) -> None:
         if self.decisions is None:

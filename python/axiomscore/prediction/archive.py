@@ -5,7 +5,7 @@ import json
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -16,6 +16,8 @@ from numpy.typing import NDArray
 from axiomscore import __version__
 from axiomscore.arrays import Ids
 from axiomscore.axioms.kinds import Kind, Sort
+from axiomscore.axioms.terms import Axiom
+from axiomscore.axioms.unscored import from_json
 from axiomscore.axioms.vocabulary import Signature, Vocabulary
 from axiomscore.errors import AxiomScoreError
 from axiomscore.files.outputs import ZIP
@@ -37,7 +39,13 @@ _DAMAGE = (
 )
 
 
-def pack(kb: Ontology, parts: Mapping[str, Part], fingerprint: str, **facts: Any) -> bytes:
+def pack(
+    kb: Ontology,
+    parts: Mapping[str, Part],
+    fingerprint: str,
+    axioms: Sequence[Axiom] = (),
+    **facts: Any,
+) -> bytes:
     """A model file. The same input gives the same bytes."""
     members: dict[str, bytes] = {}
     arrays: dict[str, NDArray[Any]] = {}
@@ -89,6 +97,7 @@ def pack(kb: Ontology, parts: Mapping[str, Part], fingerprint: str, **facts: Any
     }
     texts = {"manifest.json": json.dumps(manifest, indent=2), "terms.json": json.dumps(terms)}
     texts["texts.json"] = json.dumps([kb.classes.synonyms, kb.classes.definitions])
+    texts["axioms.json"] = json.dumps(axioms)
     with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
         for name, content in [*((n, text.encode()) for n, text in texts.items()), *members.items()]:
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
@@ -168,7 +177,13 @@ class Archive:
             signature = replace(signature, classes=classes)
             defined = frozenset(self.ids("asserted/defined", len(classes)).tolist())
         inverses = self.axioms(Kind.SUBPROPERTY, "asserted/inverses")
-        return Ontology(signature, {kind: self.axioms(kind) for kind in kinds}, inverses, defined)
+        kb = Ontology(signature, {kind: self.axioms(kind) for kind in kinds}, inverses, defined)
+        return replace(kb, read_axioms=lambda: [*kb.named_axioms(), *self._other_axioms()])
+
+    def _other_axioms(self) -> list[Axiom]:
+        with self.reading():
+            is_there = "axioms.json" in self._zip.namelist()
+            return from_json(json.loads(self._read("axioms.json"))) if is_there else []
 
     def entailment(self, sort: Sort) -> Entailment:
         size = len(self.signature.of(sort))

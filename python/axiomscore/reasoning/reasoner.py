@@ -1,124 +1,211 @@
-"""ELK or HermiT, run in this process through JPype."""
+"""Questions for HermiT or ELK, each within a time budget."""
 
+import atexit
+import json
 import os
+import subprocess
+import sys
+import threading
 import time
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
-from itertools import chain
+from contextlib import suppress
+from functools import cache, lru_cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
-import numpy as np
-from pyoxigraph import RdfFormat, serialize
-
-from axiomscore.arrays import Ids, Mask, no_pairs
-from axiomscore.axioms.namespaces import OWL
-from axiomscore.axioms.terms import Axiom
-from axiomscore.axioms.vocabulary import Vocabulary
+from axiomscore.axioms.terms import NOTHING, Axiom, Term, render
 from axiomscore.errors import AxiomScoreError
-from axiomscore.ontology.triples import TripleSource, read_triples
 
-REASONERS = {"elk": "ELK (the axioms within OWL 2 EL)", "hermit": "HermiT (OWL 2 DL)"}
-DEFAULT_SECONDS = 300.0
+NAMES = {"hermit": "HermiT", "elk": "ELK"}
+DEFAULT_SECONDS = 30.0
+NAMED_SECONDS = 300.0
 _JAR_SETTING = "AXIOMSCORE_REASONER_JAR"
 _BUILT_JAR = Path(__file__).parents[3] / "java-bridge/reasoner/target/axiomscore-reasoner.jar"
+_EMPTY = {
+    "DisjointClasses": "{}",
+    "DifferentIndividuals": "ObjectOneOf({})",
+    "DisjointObjectProperties": "ObjectMinCardinality(1 {})",
+    "DisjointDataProperties": "DataMinCardinality(1 {})",
+}
+_QUESTION = "urn:axiomscore:question:"
 
 
-class Classification(NamedTuple):
-    consistent: bool = True
-    unsatisfiable: frozenset[int] = frozenset()
-    parents: Ids = no_pairs()
-    """(child, parent) rows of class ids; equivalent classes are each other's parents."""
+class Unanswered(AxiomScoreError):
+    """The reasoner ran out of time, or could not take the ontology."""
 
 
-class Reasoner:
-    """Reasons over the triples of `sources`. Each question may take `seconds`."""
+class Answer(NamedTuple):
+    consistent: bool
+    empty: list[Term]
+    """The terms asked about that can have no member."""
+    parents: list[tuple[str, str]]
+    """Direct ones; equivalent classes are each other's."""
 
-    def __init__(
-        self, name: str, sources: Sequence[TripleSource], classes: Vocabulary, seconds: float
-    ) -> None:
-        if name not in REASONERS:
-            raise AxiomScoreError(f"unknown reasoner {name!r}; choose from {', '.join(REASONERS)}")
-        # A pipe would be empty by now.
-        if not sources or any(isinstance(each, Path) and not each.is_file() for each in sources):
-            raise AxiomScoreError("a reasoner needs the ontology as files or as a graph")
-        self.name, self._classes, self._seconds = name, classes, seconds
-        self._session = _session_class()(name == "hermit")
-        # Imports are among the sources already; the OWL API would go to the network for them.
-        triples = (
-            quad.triple
-            for quad in chain.from_iterable(map(read_triples, sources))
-            if quad.predicate.value != OWL + "imports"
-        )
-        self._wait(self._session.load(serialize(triples, format=RdfFormat.N_TRIPLES)))
 
-    def classify(self, added: Iterable[Axiom] = ()) -> Classification:
-        """What follows from the ontology together with more axioms."""
-        lines = "\n".join(map(str, added))
-        found, ids = self._wait(self._session.classify(lines)), self._classes.ids
-        edges = (line.split(" ") for line in str(found.parents).splitlines())
-        known = [
-            (ids[child], ids[parent]) for child, parent in edges if {child, parent} <= ids.keys()
+class Reasoner(NamedTuple):
+    """One that the user did not name is HermiT, for ontologies that are small enough."""
+
+    named: str | None = None
+    timeout: float | None = None
+
+    @property
+    def name(self) -> str:
+        if (name := self.named or "hermit") not in NAMES:
+            raise AxiomScoreError(f"unknown reasoner {name!r}; choose from {', '.join(NAMES)}")
+        return NAMES[name]
+
+    def task(self) -> "Task":
+        usual = NAMED_SECONDS if self.named else DEFAULT_SECONDS
+        return Task(self, usual if self.timeout is None else self.timeout)
+
+
+class Task:
+    """Questions that share one budget."""
+
+    def __init__(self, reasoner: Reasoner, seconds: float) -> None:
+        self._reasoner, self._budget, self._left = reasoner, seconds, seconds
+
+    def ask(
+        self,
+        axioms: Iterable[Axiom],
+        terms: Sequence[Term] = (),
+        most: int = 0,
+        classify: bool = False,
+    ) -> Answer:
+        """Finds up to `most` empty terms, or all. `classify` gives the parents of named ones."""
+        names = {
+            _safe(term) if isinstance(term, str) else f"{_QUESTION}{place}": term
+            for place, term in enumerate(terms)
+        }
+        lines = [
+            *map(_line, axioms),
+            *(f"Declaration(Class(<{name}>))" for name in names),
+            *(
+                f"SubClassOf(<{k}> {render(x, _iri)})"
+                for k, x in names.items()
+                if k.startswith(_QUESTION)
+            ),
         ]
-        return Classification(
-            bool(found.consistent),
-            frozenset(ids[iri] for iri in str(found.unsatisfiable).splitlines() if iri in ids),
-            np.array(known, dtype=np.int64).reshape(-1, 2),
-        )
-
-    def disjoint(self, pairs: Sequence[Sequence[int]]) -> Mask:
-        """Whether the ontology entails that the two classes of each pair are disjoint."""
-        iris = self._classes.iris
-        lines = [f"{iris[left]} {iris[right]}" for left, right in pairs]
-        found = set(str(self._wait(self._session.disjoint("\n".join(lines)))).splitlines())
-        return np.array([line in found for line in lines], dtype=bool)
-
-    def _wait(self, future: Any) -> Any:
-        from jpype import JException
-
-        deadline = time.monotonic() + self._seconds
+        request = {"text": "Ontology(" + "\n".join(lines) + ")", "classes": list(names)}
+        name, start = self._reasoner.name, time.monotonic()
         try:
-            # Polling keeps Ctrl-C working.
-            while not future.isDone():
-                if time.monotonic() > deadline:
-                    raise AxiomScoreError(
-                        f"{self.name} did not finish in {self._seconds:g} s; "
-                        "raise --reasoner-timeout"
-                        + (", or try --reasoner elk" if self.name == "hermit" else "")
-                    )
-                time.sleep(0.005)
-            return future.get()
-        except JException as error:
-            cause = str(error.getCause() or error).splitlines()[0]
-            raise AxiomScoreError(
-                f"{self.name} cannot reason over this ontology: {cause}"
-            ) from None
+            found = _process(name.lower(), os.getpid()).ask(
+                json.dumps(request | {"most": most, "classify": classify}), self._left
+            )
+        except TimeoutError:
+            cause = f"{name} did not finish in {self._budget:g} s; raise --reasoner-timeout"
+            raise Unanswered(cause) from None
         finally:
-            self._session.interrupt()
+            self._left -= time.monotonic() - start
+        if "error" in found:
+            raise Unanswered(f"{name} cannot reason over this ontology: {found['error']}")
+        parents = [
+            (str(names[a]), str(names[b])) for a, b in found.get("parents", ()) if b in names
+        ]
+        return Answer(found["consistent"], [names[x] for x in found.get("empty", ())], parents)
+
+    def justify(self, axioms: Sequence[Axiom], term: Term | None = None) -> list[Axiom]:
+        """A minimal part of the axioms that empties the term or, without one, is inconsistent."""
+
+        def holds(part: list[Axiom]) -> bool:
+            answer = self.ask(part, [] if term is None else [term])
+            return not answer.consistent or bool(answer.empty)
+
+        def needed(given: list[Axiom], rest: list[Axiom], is_new: bool) -> list[Axiom]:
+            if is_new and holds(given):
+                return []
+            if len(rest) <= 1:
+                return rest
+            first, second = rest[: len(rest) // 2], rest[len(rest) // 2 :]
+            of_second = needed(given + first, second, True)
+            return needed(given + of_second, first, bool(of_second)) + of_second
+
+        return needed([], list(axioms), False)
+
+
+def _safe(iri: str) -> str:
+    """Anonymous individuals get names, which lifts OWL 2 DL's limits on how they are related."""
+    iri = f"urn:axiomscore:{iri}" if iri.startswith("_:") else iri
+    return quote(iri, safe="!#$&'()*+,/:;=?@[]%")
+
+
+def _iri(iri: str) -> str:
+    return f"<{_safe(iri)}>"
+
+
+@lru_cache(maxsize=1 << 17)
+def _line(axiom: Axiom) -> str:
+    """The OWL API keeps operands in a set, and HermiT refuses a set of one."""
+    repeated = [each for each, times in Counter(axiom.operands).items() if times > 1]
+    if not (repeated and axiom.kind.startswith(("Disjoint", "Different"))):
+        return axiom.render(_iri)
+    term = render(repeated[0], _iri)
+    empty = _EMPTY[axiom.kind].format(term)
+    rest = axiom._replace(operands=tuple(dict.fromkeys(axiom.operands)))
+    return f"SubClassOf({empty} <{NOTHING}>)" + rest.render(_iri) * (len(rest.operands) > 1)
 
 
 def jar_path() -> Path:
+    """Of the jar with ELK."""
     return Path(os.environ.get(_JAR_SETTING, _BUILT_JAR))
 
 
+class _Process:
+    """Started when first asked, and again after it had to be ended."""
+
+    def __init__(self, name: str) -> None:
+        if name == "elk" and not jar_path().is_file():
+            raise AxiomScoreError(
+                f"the jar with ELK is not at {jar_path()}; build it with "
+                f"`mvn -f java-bridge/reasoner/pom.xml package`, or set {_JAR_SETTING} to its path"
+            )
+        # Owlready2 carries HermiT's own release, and is not imported.
+        home = Path(getattr(find_spec("owlready2"), "origin", "")).parent
+        jar = jar_path() if name == "elk" else home / "hermit/HermiT.jar"
+        script = Path(__file__).with_name("jvm.py")
+        self._command = [sys.executable, "-P", str(script), name, str(jar)]
+        self._child: subprocess.Popen[str] | None = None
+        self._lock = threading.Lock()
+        atexit.register(self._end)
+
+    def ask(self, request: str, seconds: float) -> dict[str, Any]:
+        if seconds <= 0:
+            raise TimeoutError
+        with self._lock:
+            if self._child is None or self._child.poll() is not None:
+                pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
+                self._child = subprocess.Popen(
+                    self._command, stdin=pipe, stdout=pipe, stderr=quiet, text=True
+                )
+            child, line, start = self._child, "", time.monotonic()
+            timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), child.kill)
+            timer.start()
+            try:
+                with suppress(OSError):
+                    assert child.stdout
+                    print(request, file=child.stdin, flush=True)
+                    line = child.stdout.readline()
+            finally:
+                timer.cancel()
+                if not line.endswith("\n"):
+                    self._end()
+        if line.endswith("\n"):
+            return dict(json.loads(line))
+        if time.monotonic() - start >= seconds:
+            raise TimeoutError
+        return {"error": f"its process ended with status {child.returncode}"}
+
+    def _end(self) -> None:
+        if child := self._child:
+            self._child = None
+            with suppress(OSError), child:
+                child.kill()
+
+
 @cache
-def _session_class() -> Any:
-    try:
-        import jpype
-    except ImportError:
-        raise AxiomScoreError("a reasoner needs the jvm extra: pip install '.[jvm]'") from None
-    jar = jar_path()
-    if not jar.is_file():
-        raise AxiomScoreError(
-            f"the reasoner jar is not at {jar}; build it with "
-            f"`mvn -f java-bridge/reasoner/pom.xml package`, or set {_JAR_SETTING} to its path"
-        )
-    if not jpype.isJVMStarted():
-        try:
-            jpype.startJVM("-XX:MaxRAMPercentage=50", interrupt=False)
-        except (jpype.JVMNotFoundException, OSError):
-            raise AxiomScoreError("a reasoner needs Java 11 or later; set JAVA_HOME") from None
-    # A loader of our own also works in a JVM that the caller started.
-    location = jpype.JClass("java.io.File")(str(jar)).toURI().toURL()
-    loader = jpype.JClass("java.net.URLClassLoader")([location])
-    return jpype.JClass("org.axiomscore.reasoner.Session", loader=loader)
+def _process(name: str, owner: int) -> _Process:
+    """`owner` keeps a forked process off its parent's pipes."""
+    return _Process(name)

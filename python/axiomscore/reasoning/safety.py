@@ -1,164 +1,271 @@
-"""Which axioms are new, and which can be added together without breaking the ontology."""
+"""Which axioms are new, and which can be added together without breaking anything."""
 
-from collections.abc import Sequence
-from copy import copy
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import chain
 
-from scipy.sparse import csr_array, vstack
+import numpy as np
 
+from axiomscore.arrays import row
 from axiomscore.axioms.kinds import Kind, Meaning, Sort
-from axiomscore.evidence.evidence import Evidence
-from axiomscore.reasoning.conflicts import find_conflicts
-from axiomscore.reasoning.definitions import Definitions
-from axiomscore.reasoning.incremental import IncrementalHierarchy
-from axiomscore.reasoning.instances import Individuals, instances
-from axiomscore.reasoning.theory import Restriction, Theory, by_role
+from axiomscore.axioms.terms import Axiom, Op, Term
+from axiomscore.axioms.vocabulary import local_name
+from axiomscore.reasoning.entailments import Entailments
+from axiomscore.reasoning.knowledge import Knowledge
+from axiomscore.reasoning.profiles import outside_dl
+from axiomscore.reasoning.questions import counterexample
+from axiomscore.reasoning.reasoner import Task, Unanswered
+from axiomscore.reasoning.saturation import Emptied
 
-Ground = tuple[Kind, tuple[int, ...]]
-"""An axiom between named terms: its type, and their ids."""
+ENTAILED = "it is entailed"
+_CYCLE = "it closes a cycle in the hierarchy"
+_MOST_TYPE_SETS = 20_000
 
 
-class Safety:
-    """Add only to a `fork`. Unless a reasoner will check, what only it could clear is refused."""
+class Safety(Entailments):
+    """`add` is quick, and refuses only what is unsafe. `confirm` has the last word.
+
+    An axiom is unsafe if it empties a class or a property, gives an individual a new clash, closes
+    a cycle, or makes a `rejected` axiom follow. Use it within `trial`.
+    """
 
     def __init__(
-        self, theory: Theory, evidence: Evidence, individuals: Individuals, reasoned: bool
+        self, knowledge: Knowledge, accepted: Sequence[Axiom], rejected: Sequence[Axiom]
     ) -> None:
-        self._theory, self._evidence, self._reasoned = theory, evidence, reasoned
-        kb, nodes = theory.kb, theory.hierarchy.nodes
-        conflicts = (
-            csr_array((nodes, nodes), dtype=bool) if reasoned else find_conflicts(theory, evidence)
-        )
-        certain, options = instances(theory, individuals)
-        self._classes = IncrementalHierarchy(theory.logic, certain, options, conflicts)
-        self._fitting = Definitions(theory, certain).fitting
-        logic = kb.property_logic
-        pairs, nodes = logic.hierarchy.node_ancestors, logic.hierarchy.nodes
-        if evidence.local:
-            pairs = vstack([pairs, evidence.population.pairs.closed @ logic.hierarchy.members.T])
-        none = csr_array((nodes, nodes), dtype=bool)
-        self._properties = IncrementalHierarchy(logic, pairs, pairs[:0], none)
-        self._constraints = {
-            (k, p) for k in Kind if k.is_constraint for [p] in kb.axioms(k).tolist()
-        }
-        self._rejected: list[Ground] = []
-        self._restricted = {x.role for x in theory.universals + theory.maxima + theory.complements}
-        self._composite = self._above(*kb.composite)
-        self._untested = {
-            r for role in by_role(theory.existentials) for r in theory.roles_above(role)
-        }
-        """The roles that relate more pairs than the data shows."""
+        super().__init__(knowledge)
+        self._accepted, self._all_rejected = accepted, rejected
+        self._rejected: list[Axiom] = []
+        self._type_sets: dict[int, int] = {}
+        """A concept for each type set, which finds most clashes without a pass over the data."""
+        self._base = knowledge.data
+        self.objection = ""
+        """Why the last axiom was refused."""
 
-    def fork(self) -> "Safety":
-        forked = copy(self)
-        forked._classes, forked._properties = self._classes.fork(), self._properties.fork()
-        return forked
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """The accepted axioms hold inside it, and whatever is added there is taken back."""
+        knowledge = self._knowledge
+        with knowledge.lock:
+            knowledge.complete()
+            self._type_sets = self._sound_type_sets
+            with self._theory.trail.trial():
+                for axiom in self._accepted:
+                    self._assume(axiom)
+                if self._accepted and self._base is knowledge.data:
+                    self._base = knowledge.data.fork()
+                    self._base.run()
+                self._rejected = [x for x in self._all_rejected if not self.entails(x)]
+                yield
 
-    def reject(self, axioms: Sequence[Ground]) -> None:
-        """From now on, whatever would entail one of these is unsafe."""
-        inclusions, apart = (
-            [(self._hierarchy(k), self._edge(k, *ids)) for k, ids in axioms if k.meaning is meaning]
-            for meaning in (Meaning.INCLUSION, Meaning.DISJOINTNESS)
-        )
-        for one in (self._classes, self._properties):
-            one.forbid(*([edge for of, edge in some if of is one] for some in (inclusions, apart)))
-        self._rejected = [
-            (kind, ids)
-            for kind, ids in axioms
-            if (kind.is_equivalence or kind.is_constraint) and not self.entails(kind, *ids)
-        ]
-
-    def entails(self, kind: Kind, *ids: int) -> bool:
-        hierarchy = self._hierarchy(kind)
+    def redundant(self, axiom: Axiom) -> bool:
+        """Whether an axiom that was added also follows from a more general one."""
+        theory, kind, (left, *rest) = self._theory, axiom.kind, self.ends(axiom)
+        of_classes = Sort.CLASS in kind.sorts
+        above = self._saturation.of if of_classes else theory.roles.above
         if kind.is_constraint:
-            return any(k is kind and hierarchy.below(ids[0], p) for k, p in self._constraints)
-        left, right = self._edge(kind, *ids)
-        if kind.is_disjointness:
-            return hierarchy.disjoint(left, right)
-        return hierarchy.below(left, right) and (not kind.symmetric or hierarchy.below(right, left))
-
-    def redundant(self, kind: Kind, *ids: int) -> bool:
-        """Whether an axiom that was added also follows from the others."""
-        hierarchy = self._hierarchy(kind)
-        if kind.is_constraint:
-            above = [p for k, p in self._constraints if k is kind and hierarchy.below(ids[0], p)]
-            return not all(hierarchy.below(p, ids[0]) for p in above)
-        if kind.is_disjointness:
-            return hierarchy.has_wider_disjointness(*ids)
-        return not kind.is_equivalence and hierarchy.has_other_path(*self._edge(kind, *ids))
-
-    def within_reach(self, kind: Kind, *ids: int) -> bool:
-        """False for an axiom whose safety cannot be judged."""
-        theory = self._theory
-        if kind.is_constraint:
-            # OWL 2 DL allows none on a composite property. A limit on everyone may imply it.
-            role = theory.role(ids[0])
-            limited = any(Restriction(0, r, 0) in theory.maxima for r in theory.roles_above(role))
-            tested = self._evidence.local and (self._reasoned or role not in self._untested)
-            return tested and role not in self._composite and not limited
-        if self._reasoned or (Sort.CLASS in kind.sorts and not kind.symmetric):
-            return True
-        if Sort.CLASS in kind.sorts:
-            return not theory.inferable[list(ids)].any()
-        gaining = [ids, ids[::-1]][: 1 + kind.symmetric]
-        return kind.is_disjointness or not any(
-            self._exposed(*e) & self._restricted for e in gaining
-        )
-
-    def add(self, kind: Kind, *ids: int, accepted: bool = False) -> bool:
-        """Add the axiom if that is safe, and say whether it was."""
-        if not (accepted or self.within_reach(kind, *ids)):
+            limited = (role for each, role in theory.constraints if each == kind)
+            return any(role in above(left) and left not in above(role) for role in limited)
+        if kind.is_equivalence:
             return False
-        hierarchy = self._hierarchy(kind)
+        right = rest[0]
         if kind.is_disjointness:
-            return hierarchy.add_disjoint(*ids)
-        if kind in (Kind.DOMAIN, Kind.RANGE):
-            return hierarchy.add_parent(*self._edge(kind, *ids), role=True)
-        if kind.meaning is Meaning.INCLUSION and hierarchy.below(ids[1], ids[0]):
-            return False
-        if kind is Kind.SUBCLASS:
-            return hierarchy.add_parent(ids[0], ids[1], likely=self._fitting(ids[0]))
-        trial = self.fork()
-        if kind.is_constraint:
-            trial._constraints = self._constraints | {(kind, ids[0])}
-            trial._restricted = self._restricted | {self._theory.role(ids[0])}
-            safe = accepted or not len(self._evidence.population.violators(kind, ids[0])[1])
-        else:
-            safe = all(
-                trial._add_edge(kind, *way) for way in [ids, ids[::-1]][: 1 + kind.symmetric]
+            groups = (
+                self._saturation.groups_of(left)
+                if of_classes
+                else ({a, b} for a, b, _ in theory.roles.apart)
             )
-        if safe := safe and not any(trial.entails(k, *terms) for k, terms in self._rejected):
-            vars(self).update(vars(trial))
-        return safe
+            return any(
+                a != b and (left not in above(a) or right not in above(b))
+                for members in groups
+                for a in above(left) & members
+                for b in above(right) & members
+            )
+        parents = (theory.parents if of_classes else theory.roles.parents).get(left, ())
+        others = (other for other, _ in parents if other not in above(right))
+        return any(right in above(other) and left not in above(other) for other in others)
 
-    def _add_edge(self, kind: Kind, low: int, high: int) -> bool:
-        if not self._hierarchy(kind).add_parent(low, high):
-            return False
-        if kind is Kind.EQUIVALENT:
-            return True
-        self._untested = self._untested | self._exposed(low, high)
-        role = self._theory.role
-        return all(
-            self._classes.add_parent(role(low, inverse), role(high, inverse), role=True)
-            for inverse in (False, True)
+    def add(self, axiom: Axiom) -> bool:
+        """Add the axiom unless saturation shows it to be unsafe, and say whether it was."""
+        theory, saturation = self._theory, self._saturation
+        mark, name = theory.trail.mark(), theory.signature.name
+        self.objection = self._out_of_the_question(axiom)
+        saturation.watched = lambda x: x < theory.first_part or x in self._type_sets
+        try:
+            if not self.objection:
+                self._assume(axiom)
+        except Emptied as emptied:
+            self.objection = self._emptied(*emptied.args)
+        finally:
+            saturation.watched = None
+        for other in self._rejected if not self.objection else ():
+            if self.entails(other):
+                self.objection = f"it entails the rejected {other.render(name)}"
+        if self.objection:
+            theory.trail.back_to(mark)
+        return not self.objection
+
+    def confirm(self, axioms: Sequence[Axiom], task: Task) -> dict[Axiom, str]:
+        """Those that must go, each with why, for the rest to be new and safe with all the data.
+
+        The earlier ones win. Call it with nothing added. Raises `Unanswered` if it cannot tell.
+        """
+        refused = dict(self._sift(list(axioms), self._data_objection))
+        kept = [each for each in axioms if each not in refused]
+        with self._theory.trail.trial():
+            for axiom in kept:
+                self._assume(axiom)
+            if not (kept and self._knowledge.needs_reasoner):
+                return refused
+        if self._knowledge.trouble:
+            raise Unanswered(self._knowledge.trouble)
+        given = [*self._knowledge.consistent, *self._accepted]
+        if not (answer := task.ask(given, list(map(counterexample, kept)))).consistent:
+            raise Unanswered("the accepted decisions make the ontology inconsistent")
+        refused |= {x: ENTAILED for x in kept if counterexample(x) in answer.empty}
+        return refused | dict(self._reasoned([x for x in kept if x not in refused], given, task))
+
+    def _reasoned(
+        self, axioms: list[Axiom], given: list[Axiom], task: Task
+    ) -> Iterator[tuple[Axiom, str]]:
+        """Each round finds one thing that is broken, and then the first axiom that breaks it."""
+        saturation, bottom, classes = (
+            self._saturation,
+            self._theory.bottom,
+            self._theory.signature.classes,
         )
+        live = {x for x in range(bottom) if not saturation.is_empty(x)}
+        live -= {y for x in live for y in saturation.of(x) if x not in saturation.of(y)}
+        needed: dict[Term, str] = {classes.iris[x]: self._empties(x) for x in sorted(live)}
+        needed |= {
+            k: self._empties(x)
+            for k, x in self._knowledge.uses.items()
+            if not saturation.is_empty(x)
+        }
+        needed |= {counterexample(x): "it entails a rejected axiom" for x in self._rejected}
+        while axioms:
+            inclusions = (
+                x for x in axioms if x.kind.meaning is Meaning.INCLUSION and x.kind.compares
+            )
+            wanted = {
+                counterexample(x._replace(operands=x.operands[::-1])): _CYCLE for x in inclusions
+            }
+            answer = task.ask(given + axioms, list(needed | wanted), most=1)
+            if answer.consistent and not answer.empty:
+                return
 
-    def _exposed(self, low: int, high: int) -> set[int]:
-        """The roles that a new parent property would give uses that have not been tested."""
-        own = {self._theory.role(low, inverse) for inverse in (False, True)}
-        if self._evidence.local and own.isdisjoint(self._untested | self._composite):
-            shared = self._evidence.population.pairs.overlaps
-            if shared[low, high] == shared[low, low]:
-                return set()
-        return self._above(high) - self._above(low)
+            def is_broken(count: int, terms: list[Term] = answer.empty) -> bool:
+                part = task.ask(given + axioms[:count], terms)
+                return not part.consistent or bool(part.empty)
 
-    def _above(self, *properties: int) -> set[int]:
-        """The roles that the properties, or their inverses, imply."""
+            count = bisect_left(range(len(axioms)), True, key=is_broken)
+            why = (
+                (needed | wanted)[answer.empty[0]]
+                if answer.empty
+                else "it makes the ontology inconsistent"
+            )
+            if count:
+                yield axioms.pop(count - 1), f"{why} ({self._knowledge.reasoner.name})"
+            elif needed.pop(answer.empty[0], None) is None:  # a cycle, with the ontology alone
+                closing = next(
+                    x
+                    for x in axioms
+                    if counterexample(x._replace(operands=x.operands[::-1])) == answer.empty[0]
+                )
+                axioms.remove(closing)
+                yield closing, why
+
+    def _sift(
+        self, axioms: list[Axiom], objection: Callable[[list[Axiom]], str]
+    ) -> Iterator[tuple[Axiom, str]]:
+        kept, waiting = list[Axiom](), [axioms]
+        while waiting and (batch := waiting.pop()):
+            if not (why := objection(kept + batch)):
+                kept += batch
+            elif len(batch) > 1:
+                waiting += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
+            else:
+                yield batch[0], why
+
+    def _data_objection(self, axioms: list[Axiom]) -> str:
+        with self._theory.trail.trial():
+            for axiom in axioms:
+                self._assume(axiom)
+            (after := self._base.fork()).run()
+        if after.skipped.keys() - self._base.skipped.keys():
+            return "it implies too many relations to check"
+        if not len(nodes := after.clashing_since(self._base)):
+            return ""
+        return f"it gives {local_name(after.seeds.name(int(nodes[0])))} a clash"
+
+    def _assume(self, axiom: Axiom) -> None:
+        theory, saturation, kind, ends = (
+            self._theory,
+            self._saturation,
+            axiom.kind,
+            self.ends(axiom),
+        )
+        self._knowledge.normaliser.add(axiom)
+        if kind is Kind.DISJOINT:
+            saturation.add_group(theory.groups[-1])
+        elif kind.is_disjointness:
+            saturation.add_disjoint_roles()
+        elif not kind.is_constraint:
+            for child, parent in [ends, ends[::-1]][: 1 + kind.symmetric]:
+                add = saturation.add_parent if Sort.CLASS in kind.sorts else saturation.add_role
+                add(child, parent)
+
+    def _out_of_the_question(self, axiom: Axiom) -> str:
+        theory, kind, ends = self._theory, axiom.kind, self.ends(axiom)
+        for concept in ends if Sort.CLASS in kind.sorts else map(theory.subjects, ends):
+            if self._saturation.is_empty(concept) and concept != theory.bottom:
+                return f"{self._knowledge.proofs.name(concept)} is unsatisfiable"
+        is_inclusion = kind.meaning is Meaning.INCLUSION and kind.compares
+        if is_inclusion and self.entails(axiom._replace(operands=axiom.operands[::-1])):
+            return _CYCLE
+        if Sort.CLASS not in kind.sorts and theory.roles.chains:
+            with theory.trail.trial():
+                before = self._outside_dl()
+                self._knowledge.normaliser.add(axiom)
+                if self._outside_dl(axiom) > before:
+                    return "OWL 2 DL forbids it where a property is transitive or has a chain"
+        return ""
+
+    def _outside_dl(self, *more: Axiom) -> int:
         theory = self._theory
-        roles = (theory.role(p, inverse) for p in properties for inverse in (False, True))
-        return {above for role in roles for above in theory.roles_above(role)}
+        added = (
+            (x.cause for x in theory.limits),
+            (x[2] for x in theory.roles.apart),
+            (x.cause for x in theory.roles.chains),
+        )
+        axioms = {*theory.partial, *filter(None, chain(*added)), *self._about_loops, *more}
+        return len(list(outside_dl(list(axioms), theory)))
 
-    def _hierarchy(self, kind: Kind) -> IncrementalHierarchy:
-        return self._classes if Sort.CLASS in kind.sorts else self._properties
+    def _emptied(self, concept: int) -> str:
+        proofs = self._knowledge.proofs
+        if concept in self._type_sets:
+            seeds = self._knowledge.data.seeds
+            who = seeds.name(int(np.argmax(seeds.set_of == self._type_sets[concept])))
+            return f"it gives {local_name(who)} a clash: {proofs.emptiness(concept)}"
+        return f"{self._empties(concept)}: {proofs.emptiness(concept)}"
 
-    def _edge(self, kind: Kind, *ids: int) -> tuple[int, ...]:
-        return ids if kind.compares else (self._theory.role(ids[0], kind is Kind.RANGE), ids[1])
+    def _empties(self, concept: int) -> str:
+        if (role := self._theory.role_of(concept)) is not None:
+            name = self._theory.signature.label(self._theory.roles.iris[role >> 1])
+            return f"it makes {name} unsatisfiable"
+        return f"it makes {self._knowledge.proofs.name(concept)} unsatisfiable"
+
+    @cached_property
+    def _about_loops(self) -> list[Axiom]:
+        found = (x for x in self._knowledge.axioms if self._theory.loops and not x.is_atomic)
+        return [x for x in found if "Irreflexive" in x.kind or Op.SELF in str(x)]
+
+    @cached_property
+    def _sound_type_sets(self) -> dict[int, int]:
+        seeds, saturation = self._knowledge.data.seeds, self._saturation
+        sets = np.argsort(-seeds.facts.weights, kind="stable")[:_MOST_TYPE_SETS].tolist()
+        types = {x: seeds.concepts[row(seeds.facts.sets, x)].tolist() for x in sets}
+        found = {saturation.joined(types[x]): x for x in sets if len(types[x]) > 1}
+        saturation.work_out(found)
+        return found

@@ -33,7 +33,7 @@ class Scorer:
 
     def score(self, batch: Batch) -> Scores:
         """For a batch whose ids are those of the evidence."""
-        from axiomscore.evidence.exact import count_axioms
+        from axiomscore.evidence.exact import assessed
 
         if self.model is None:
             scores = Scores(len(batch.given), batch.given)
@@ -50,7 +50,7 @@ class Scorer:
         others = {
             row: x for row, x in batch.others.items() if self.counts(x.kind) or not x.is_atomic
         }
-        counted.append((np.array([*others], int), count_axioms(self.evidence, [*others.values()])))
+        counted.append((np.array([*others], int), assessed(self.evidence, [*others.values()])[1]))
         for rows, counts in counted:
             scores.replace(rows[counts.evident], counts.score[counts.evident], Source.EXACT)
         return scores

@@ -5,16 +5,19 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from axiomscore.axioms.kinds import Kind
+from axiomscore.axioms.terms import Axiom
+from axiomscore.axioms.unscored import statement
 from axiomscore.curation.context import Context
 from axiomscore.curation.finding import Finding
 from axiomscore.curation.overlaps import CONFIRMED, share
-from axiomscore.curation.violators import violated
+from axiomscore.curation.violators import Naming, violated
 
 _SEVERAL = 5
 
 
 def check(context: Context) -> Iterator[Finding]:
-    evidence, naming, apart = context.evidence, context.naming, context.kb.axioms(Kind.DISJOINT)
+    evidence, apart = context.evidence.stated, context.kb.axioms(Kind.DISJOINT)
+    naming = Naming(context.knowledge, evidence)
     asserted = set(map(tuple, context.kb.axioms(Kind.SUBCLASS).tolist()))
     blamed: dict[tuple[int, int], dict[int, list[list[int]]]] = defaultdict(dict)
     for pair in apart[evidence.counts(Kind.DISJOINT, *apart.T).counterexamples > 0].tolist():
@@ -26,4 +29,17 @@ def check(context: Context) -> Iterator[Finding]:
         if against >= max(_SEVERAL, CONFIRMED * size):
             what = f"it puts {share(against, size)} individuals in two disjoint classes"
             groups = naming.whole_sets(sets.items())
-            yield violated(context.axiom(Kind.SUBCLASS, *edge), what, size, groups)
+            type_set = max(sets, key=evidence.types.weights.__getitem__)
+            found = violated(context.axiom(Kind.SUBCLASS, *edge), what, size, groups)
+            yield found._replace(
+                causes=_causes(context, evidence.members(type_set, 1), sets[type_set])
+            )
+
+
+def _causes(context: Context, names: list[str], climbs: list[list[int]]) -> tuple[Axiom, ...]:
+    iris, proofs = context.kb.classes.iris, context.knowledge.proofs
+    return (
+        *(statement("ClassAssertion", iris[climb[0]], name) for name in names for climb in climbs),
+        *dict.fromkeys(each for climb in climbs for each in proofs.causes(climb[0], climb[-1])),
+        context.axiom(Kind.DISJOINT, *(climb[-1] for climb in climbs)),
+    )

@@ -12,7 +12,6 @@ import numpy as np
 from jinja2 import Environment, StrictUndefined
 
 from axiomscore.axioms.kinds import CLASS_KINDS, Source
-from axiomscore.axioms.terms import NOTHING
 from axiomscore.curation.finding import Finding, Findings
 from axiomscore.curation.violators import short_name
 from axiomscore.evidence.evidence import Evidence
@@ -45,6 +44,7 @@ def write_report(path: PathLike, title: str, findings: Findings, evidence: Evide
     environment.filters |= {
         "label": signature.label,
         "short": short_name,
+        "labelled": signature.labelled,
         "thousands": "{:,}".format,
     }
     classes, cells = _heat_map(everything, evidence)
@@ -83,7 +83,7 @@ def _heat_map(
     ids, hierarchy = kb.classes.ids, kb.hierarchy
     about: dict[tuple[int, int], Finding] = {}
     for each in findings:
-        if each.axiom.kind in CLASS_KINDS and NOTHING not in each.axiom.operands:
+        if each.axiom.kind in CLASS_KINDS and kb.signature.ids(each.axiom):
             left, right = (ids[str(iri)] for iri in each.axiom.operands)
             about |= dict.fromkeys(
                 [(left, right), (right, left)][: 1 + each.axiom.kind.symmetric], each

@@ -1,14 +1,15 @@
 """A class that holds nearly all of a property's typed subjects or, for a range, objects."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
 from axiomscore.axioms.kinds import Kind
+from axiomscore.axioms.terms import THING
 from axiomscore.curation.context import Context, from_counts
 from axiomscore.curation.finding import Finding, proposal
 from axiomscore.curation.overlaps import CONFIRMED, ENOUGH_USES, Overlaps, share
-from axiomscore.reasoning.theory import Theory
 from axiomscore.scoring.scorer import ENOUGH
 
 KINDS = Kind.DOMAIN, Kind.RANGE
@@ -16,14 +17,18 @@ KINDS = Kind.DOMAIN, Kind.RANGE
 
 @from_counts
 def propose(context: Context, kind: Kind) -> Iterator[Finding]:
-    overlaps, theory, population = context.overlaps, context.theory, context.evidence.population
+    overlaps, population, stated = (
+        context.overlaps,
+        context.evidence.population,
+        _stated(context, kind),
+    )
     typed = np.diff(overlaps.closed.indptr) > 1
     counts = (population.usage(kind).multiply(typed).tocsr() @ overlaps.closed).sorted_indices()
     for property_id in population.used.tolist():
         span = slice(*counts.indptr[property_id : property_id + 2])
         nodes, members = counts.indices[span], counts.data[span]
         total = int(members.max(initial=0))
-        if total < ENOUGH or _is_stated(theory, theory.role(property_id, kind is Kind.RANGE)):
+        if total < ENOUGH or property_id in stated:
             continue
         name, found = context.kb.signature.label(context.kb.properties.iris[property_id]), []
         for node, inside in zip(nodes.tolist(), members.tolist(), strict=True):
@@ -42,11 +47,12 @@ def _is_all_there_is(overlaps: Overlaps, node: int) -> bool:
     return minor and bool(overlaps.sizes[node] >= CONFIRMED * overlaps.sizes[0])
 
 
-def _is_stated(theory: Theory, role: int) -> bool:
-    """Whether the property has its own, which is not ours to narrow. It may still inherit one."""
-    node = theory.hierarchy.node
-    alike = np.flatnonzero(node == node[role]).tolist()
-    stated = (parent for term in alike for parent in theory.parents[term])
-    return any(0 < term < theory.first_role for term in stated) or any(
-        owner in alike for owner, _ in theory.unions
-    )
+def _stated(context: Context, kind: Kind) -> set[int]:
+    """The properties with one of their own, which is not ours to narrow. Others may inherit one."""
+    roles, stated = context.knowledge.theory.roles, set[int]()
+    for each in context.knowledge.axioms:
+        if each.kind in KINDS and each.operands[1] != THING:
+            with suppress(KeyError):
+                role = roles.of(each.operands[0]) ^ (each.kind is not kind)
+                stated.update(x for x in roles.above(role) if role in roles.above(x))
+    return {role >> 1 for role in stated if not role & 1}

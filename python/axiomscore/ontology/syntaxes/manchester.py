@@ -57,6 +57,7 @@ _GROUPS = {
     "SameIndividual:": "SameIndividual",
     "DifferentIndividuals:": "DifferentIndividuals",
 }
+_IDENTITIES = {"sameas": "SameIndividualAtom", "differentfrom": "DifferentIndividualsAtom"}
 _STARTS = {*_FRAMES, *_GROUPS, "Rule:", END}
 
 
@@ -93,11 +94,38 @@ def _statement(tokens: Tokens) -> Iterator[Node]:
     elif tokens.skip("Annotations:"):
         yield from (Node("Annotation", pair) for pair in _items(tokens, _annotation))
     elif tokens.skip("Rule:"):
-        while tokens.next not in _STARTS:
-            tokens.take()
-        yield Node("DLSafeRule", [])
+        _skip_annotations(tokens)
+        body = [] if tokens.next == "-" else _atoms(tokens)
+        tokens.expect("-")
+        tokens.expect(">")
+        then = [] if tokens.next in _STARTS else _atoms(tokens)
+        yield Node("DLSafeRule", [Node("Body", body), Node("Head", then)])
     else:
         raise tokens.unexpected("a frame such as Class:, or a section of the frame above")
+
+
+def _atoms(tokens: Tokens) -> list[Tree]:
+    return [atom for (atom,) in _items(tokens, _atom)]
+
+
+def _atom(tokens: Tokens) -> list[Tree]:
+    predicate = description(tokens)
+    tokens.expect("(")
+    args = [_argument(tokens)]
+    while tokens.skip(","):
+        args.append(_argument(tokens))
+    tokens.expect(")")
+    if isinstance(predicate, str) and (head := _IDENTITIES.get(predicate.lower())):
+        return [Node(head, args)]
+    heads = "ClassAtom", "ObjectPropertyAtom", "BuiltInAtom"
+    return [Node(heads[min(len(args), 3) - 1], [predicate, *args])]
+
+
+def _argument(tokens: Tokens) -> Tree:
+    if not tokens.next.startswith("?"):
+        return value(tokens)
+    name = tokens.take()[1:]
+    return Node("Variable", [f"<urn:swrl#{name}>" if name else tokens.name()])
 
 
 def _frame(tokens: Tokens, frame: str) -> Iterator[Node]:

@@ -8,11 +8,12 @@ from pyoxigraph import Quad, RdfFormat, parse
 
 from axiomscore.axioms.kinds import PAIR_KINDS
 from axiomscore.axioms.manchester import is_data_range
-from axiomscore.axioms.namespaces import OWL, RDF, RDFS, USUAL_PREFIXES, XSD
+from axiomscore.axioms.namespaces import OWL, RDF, RDFS, SWRL, USUAL_PREFIXES, XSD
 from axiomscore.axioms.terms import Literal, Op
 from axiomscore.axioms.tokens import Node, Tree, xsd_literal
+from axiomscore.axioms.unscored import CHARACTERISTICS
 from axiomscore.errors import AxiomScoreError
-from axiomscore.ontology.predicates import CARDINALITIES, FILLERS, LISTS, UNREAD
+from axiomscore.ontology.predicates import ATOMS, CARDINALITIES, FILLERS, LISTS, UNREAD
 
 _BATCH = 20_000
 _TYPE = RDF + "type"
@@ -25,11 +26,7 @@ _DECLARED = {
     "Datatype": RDFS + "Datatype",
 }
 _TRAITS = {
-    f"{trait}ObjectProperty": f"{OWL}{trait}Property"
-    for trait in (
-        *("Functional", "InverseFunctional", "Reflexive", "Irreflexive"),
-        *("Symmetric", "Asymmetric", "Transitive"),
-    )
+    f"{trait}ObjectProperty": f"{OWL}{trait}Property" for trait in ("Functional", *CHARACTERISTICS)
 }
 _LINKS: dict[str, str] = {
     **{str(kind): kind.rdf for kind in PAIR_KINDS},
@@ -46,7 +43,6 @@ _GROUPS = {
     "DifferentIndividuals": OWL + "AllDifferent",
 }
 _CHAINED = ("EquivalentClasses", "EquivalentObjectProperties", "SameIndividual")
-_UNREAD = ("DLSafeRule", "DescriptionGraphRule")
 _IRI_ESCAPES = str.maketrans({char: f"%{ord(char):02X}" for char in "<>\\\n\r"})
 
 
@@ -137,10 +133,29 @@ class Mapper:
                 add(self._ontology, OWL + "imports", self._subject(name))
             case "Annotation", [str(name), value]:
                 add(self._ontology, self._iri(name), term(value))
-            case _, _ if head in _UNREAD:
+            case "DLSafeRule", [Node("Body", body), Node("Head", consequences)]:
+                self._anonymous_node(
+                    SWRL + "Imp",
+                    (SWRL + "body", f"({' '.join(map(self._atom, body))})"),
+                    (SWRL + "head", f"({' '.join(map(self._atom, consequences))})"),
+                )
+            case "DescriptionGraphRule", _:
                 add(self._blank(), UNREAD, term(xsd_literal(head)))
             case _:
                 raise _malformed(node, "axiom")
+
+    def _atom(self, atom: Tree) -> str:
+        if not isinstance(atom, Node) or atom.head not in ATOMS or not atom.args:
+            raise AxiomScoreError("a rule is made of atoms, such as ClassAtom(…)")
+        kind, *predicates = ATOMS[atom.head]
+        terms = [self._term(arg, atom.head == "DataRangeAtom") for arg in atom.args]
+        if atom.head == "BuiltInAtom" or (terms[0].startswith(f"<{SWRL[:-1]}b#") and terms[1:]):
+            kind, predicates = "BuiltinAtom", ["builtin", "arguments"]
+            terms[1:] = [f"({' '.join(terms[1:])})"]
+        if len(terms) != len(predicates):
+            raise _malformed(atom, "atom")
+        parts = zip((SWRL + each for each in predicates), terms, strict=True)
+        return self._anonymous_node(SWRL + kind, *parts)
 
     def _term(self, tree: Tree, data: bool = False) -> str:
         if isinstance(tree, str):
@@ -172,6 +187,9 @@ class Mapper:
             case Op.NOT, [operand]:
                 predicate = OWL + ("datatypeComplementOf" if data else "complementOf")
                 return self._anonymous_node(kind, (predicate, self._term(operand, data)))
+            case "Variable", [str(name)]:
+                self._add(self._name(name), _TYPE, f"<{SWRL}Variable>")
+                return self._name(name)
             case Op.INVERSE, [role]:
                 return self._anonymous_node(None, (OWL + "inverseOf", self._subject(role)))
             case _, [role, filler] if op in FILLERS:

@@ -145,6 +145,7 @@ class _OwlXml:
         if head == "Import":
             return Node(head, [f"<{(element.text or '').strip()}>"])
         args: list[Tree] = [element.get("cardinality")] if "cardinality" in element.attrib else []
+        args += [self._entity(element)] if head == "BuiltInAtom" else []
         for child in element:
             tag = _tag(child)
             if tag == "FacetRestriction":
@@ -156,7 +157,9 @@ class _OwlXml:
         return Node(head, args)
 
     def _tree(self, element: Any, tag: str, depth: int) -> Tree:
-        if tag in _ENTITIES or tag == "Variable":
+        if tag == "Variable":
+            return Node(tag, [self._entity(element)])
+        if tag in _ENTITIES:
             return self._entity(element)
         if tag == "Literal":
             datatype = element.get("datatypeIRI", XSD + "string")

@@ -10,7 +10,7 @@ import numpy as np
 from axiomscore.arrays import Floats, Ids
 from axiomscore.axioms.namespaces import XSD
 from axiomscore.axioms.terms import Literal
-from axiomscore.evidence.data_ranges import is_ordered, membership, value_of
+from axiomscore.ontology.data_ranges import is_ordered, membership, value_of
 from axiomscore.prediction.privacy import SMALLEST_GROUP
 
 _COMMON_VALUES = 64

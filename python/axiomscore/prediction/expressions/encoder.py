@@ -1,6 +1,7 @@
 """A class expression as a vector: the share of each profile that is estimated to be in it."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from functools import cache, lru_cache, reduce
 
 import numpy as np
@@ -11,13 +12,17 @@ from axiomscore.arrays import Floats, Ids
 from axiomscore.axioms.terms import NOTHING, Expression, Op, Term, render
 from axiomscore.axioms.vocabulary import Signature
 from axiomscore.errors import AxiomScoreError
-from axiomscore.evidence.data_ranges import ORDER_FACETS, membership, value_of
-from axiomscore.evidence.extensions import OBJECT_RESTRICTIONS, id_in, restriction, role
+from axiomscore.evidence.extensions import OBJECT_RESTRICTIONS, id_in, restriction, role, violation
+from axiomscore.ontology.data_ranges import ORDER_FACETS, membership, value_of
 from axiomscore.prediction.expressions.profiles import Profiles, role_number, rows_for
 
 _CACHED = 1 << 14
 _DOUBT = 1e-4
 _ALMOST_ALL = np.float32(1 - 1e-7)
+
+
+def either(first: Floats, second: Floats) -> Floats:
+    return first + second * (1 - first)
 
 
 def not_learned(what: str, private: bool = False) -> AxiomScoreError:
@@ -29,11 +34,17 @@ class Encoder:
     """Composes vectors as if the members of a profile were independent of each other.
 
     `vector` takes a normalised term and remembers its results. Only `constructors` are encoded.
+    With `inference`, a proved violation counts against an expression, as in the exact scores.
     """
 
     def __init__(
-        self, profiles: Profiles, signature: Signature, constructors: Collection[str]
+        self,
+        profiles: Profiles,
+        signature: Signature,
+        constructors: Collection[str],
+        inference: bool = False,
     ) -> None:
+        self._inference = inference
         self._profiles, self._signature, self._constructors = profiles, signature, constructors
         self.sizes = profiles.sizes.astype(np.float32)
         # Only asserted types can put an individual in Neg.
@@ -45,6 +56,7 @@ class Encoder:
         cells = np.searchsorted(types, kind), profile
         self._members = csr_array((count, cells), shape[::-1], np.float32)
         self.vector = lru_cache(maxsize=_CACHED)(self._vector)
+        self._violating = lru_cache(maxsize=_CACHED)(self._violators)
         self._role = cache(lambda number: _Role(profiles, number))
 
     def unmet(self, vectors: Floats) -> Floats:
@@ -59,6 +71,22 @@ class Encoder:
         vectors: Floats = np.minimum(self._holds @ unmet, 1)
         return vectors
 
+    def side(self, term: Term) -> Floats:
+        """Two vectors: the members, and those that are proved to be outside."""
+        return np.array([self.vector(term), self._violating(term)])
+
+    def _violators(self, term: Term) -> Floats:
+        if not (self._inference and isinstance(term, Expression)):
+            return np.zeros_like(self.sizes)
+        if term.op in (Op.AND, Op.OR):
+            return reduce(
+                either if term.op is Op.AND else np.multiply, map(self._violating, term.args)
+            )
+        members = violation(term)
+        with suppress(AxiomScoreError):  # a constructor that the model has not learned
+            return np.zeros_like(self.sizes) if members is None else self.vector(members)
+        return np.zeros_like(self.sizes)
+
     def _vector(self, term: Term) -> Floats:
         if not isinstance(term, Expression):
             named = -1 if term == NOTHING else id_in(self._signature.classes, term, "class")
@@ -67,9 +95,11 @@ class Encoder:
         if op is Op.AND:
             return reduce(np.multiply, map(self.vector, term.args))
         if op is Op.OR:
-            return reduce(lambda a, b: a + b * (1 - a), map(self.vector, term.args))
+            return reduce(either, map(self.vector, term.args))
         if op is Op.NOT:
-            return self.negated(self.unmet(self.vector(term.args[0])))
+            return either(
+                self.negated(self.unmet(self.vector(term.args[0]))), self._violating(term.args[0])
+            )
         if op is Op.ONE_OF:
             return self._individuals(term.args)
         n, predicate, filler = restriction(term)

@@ -7,7 +7,7 @@ import numpy as np
 from axiomscore.arrays import Floats
 from axiomscore.axioms.kinds import Kind
 from axiomscore.evidence.counts import possibility
-from axiomscore.prediction.expressions.encoder import Encoder
+from axiomscore.prediction.expressions.encoder import Encoder, either
 
 FEATURES = (
     *("estimated score", "is a disjointness", "is an equivalence"),
@@ -26,7 +26,7 @@ _CHUNK = 128
 def features(
     encoder: Encoder, kinds: Sequence[Kind], lefts: Sequence[Floats], rights: Sequence[Floats]
 ) -> Floats:
-    """One row of `FEATURES` for each pair of vectors."""
+    """One row of `FEATURES` for each pair of sides."""
     disjoint = np.array([kind is Kind.DISJOINT for kind in kinds])
     equivalent = np.array([kind is Kind.EQUIVALENT for kind in kinds])
     parts = [
@@ -61,14 +61,18 @@ def features(
 def _estimates(encoder: Encoder, lefts: Sequence[Floats], rights: Sequence[Floats]) -> Floats:
     """Expected counts, a column for each pair: two of the pair, then four of each side."""
     total = encoder.sizes.__matmul__
-    left, right = np.array(lefts).T.copy(), np.array(rights).T.copy()
+    (left, not_left), (right, not_right) = (
+        np.array(each).transpose(1, 2, 0).copy() for each in (lefts, rights)
+    )
     left_unmet, right_unmet = encoder.unmet(left), encoder.unmet(right)
     rows = [total(left * right), total(np.minimum(left, right))]
-    for own, own_unmet, other_unmet in (
-        (left, left_unmet, right_unmet),
-        (right, right_unmet, left_unmet),
+    for own, own_unmet, other_unmet, violating in (
+        (left, left_unmet, right_unmet, not_right),
+        (right, right_unmet, left_unmet, not_left),
     ):
         # No counterexample: no type has a member here and none on the other side.
         log_clean = np.log(1 + 1e-6 - (1 - own_unmet) * other_unmet).sum(axis=0).clip(max=0)
-        rows += [total(own), total(own * own), total(own * encoder.negated(other_unmet)), log_clean]
+        log_clean += total(np.log1p(-np.minimum(own * violating, 1 - 1e-6)))
+        refuting = total(own * either(encoder.negated(other_unmet), violating))
+        rows += [total(own), total(own * own), refuting, log_clean]
     return np.array(rows)

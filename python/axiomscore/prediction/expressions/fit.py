@@ -38,7 +38,7 @@ def fit_expression_predictor(evidence: Evidence, public: Public, seed: int) -> P
         return None
     kb = evidence.kb
     sampler = AxiomSampler(profiles, kb.signature, seed)
-    encoder = Encoder(profiles, kb.signature, set(Op))
+    encoder = Encoder(profiles, kb.signature, set(Op), evidence.inference)
     seen, rows, labels, uses = set(), [], [], Counter[str]()
     cost = evidence.types.closed.nnz + evidence.individuals * evidence.has_links
     batches = np.clip(_EFFORT // cost, *_BATCHES)
@@ -48,7 +48,7 @@ def fit_expression_predictor(evidence: Evidence, public: Public, seed: int) -> P
         seen.update(axioms)
         counts = count_axioms(evidence, axioms)
         if axioms := [axioms[index] for index in np.flatnonzero(counts.evident)]:
-            sides = ([encoder.vector(axiom.operands[side]) for axiom in axioms] for side in (0, 1))
+            sides = ([encoder.side(axiom.operands[side]) for axiom in axioms] for side in (0, 1))
             rows.append(features(encoder, [axiom.kind for axiom in axioms], *sides))
             labels.append(counts.score[counts.evident])
             uses.update(op for axiom in axioms for op in set(_constructors(*axiom.operands)))
@@ -71,6 +71,7 @@ def fit_expression_predictor(evidence: Evidence, public: Public, seed: int) -> P
         "validation_rmse": round(float(np.sqrt(np.mean(errors**2))), 4),
         "profiles": len(profiles.sizes),
         "constructors": sorted(str(op) for op, count in uses.items() if count >= _MIN_USES),
+        "inference": evidence.inference,
         "features": list(FEATURES),
     }
     return Part(graph, facts, profiles.to_arrays())

@@ -26,7 +26,12 @@ class ExpressionPredictor:
     def __init__(self, part: Part, signature: Signature) -> None:
         self.features: Sequence[str] = part.facts["features"]
         constructors = frozenset(part.facts["constructors"])
-        self._encoder = Encoder(Profiles.from_arrays(part.arrays), signature, constructors)
+        self._encoder = Encoder(
+            Profiles.from_arrays(part.arrays),
+            signature,
+            constructors,
+            part.facts.get("inference", False),
+        )
         self._session = Session(part.graph)
 
     def predict(self, kind: Kind, *operands: Sequence[Term]) -> Scores:
@@ -55,4 +60,4 @@ class ExpressionPredictor:
         if Sort.CLASS not in axiom.kind.sorts:
             raise not_learned(f"{axiom.kind} with an inverse")
         kind, left, right = between_classes(axiom)
-        return kind, self._encoder.vector(left), self._encoder.vector(right)
+        return kind, self._encoder.side(left), self._encoder.side(right)

@@ -8,8 +8,8 @@ from axiomscore.axioms.kinds import CLASS_KINDS
 from axiomscore.axioms.namespaces import XSD
 from axiomscore.axioms.terms import THING, Axiom, Expression, Op, Term
 from axiomscore.axioms.vocabulary import Signature
-from axiomscore.evidence.data_ranges import is_ordered
 from axiomscore.evidence.normal import normalise
+from axiomscore.ontology.data_ranges import is_ordered
 from axiomscore.prediction.expressions.profiles import Profiles
 
 _DEPTH = 3

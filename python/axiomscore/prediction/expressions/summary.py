@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from axiomscore.arrays import Ids, Mask, Sparse, incidence
+from axiomscore.arrays import Ids, Mask, Sparse, distinct_rows, incidence
 from axiomscore.axioms.terms import THING
 from axiomscore.evidence.evidence import Evidence
-from axiomscore.evidence.extents import Extents, distinct_rows
+from axiomscore.evidence.extents import Extents
 from axiomscore.evidence.population import Population
 from axiomscore.prediction.expressions.bands import stand_ins
 from axiomscore.prediction.expressions.profiles import Profiles, role_number

@@ -3,17 +3,21 @@
 import operator
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 from decimal import Decimal
 from functools import lru_cache
 from math import inf
 from typing import Any, NamedTuple
 
-from axiomscore.axioms.namespaces import OWL, RDF, RDFS, XSD
+import numpy as np
+
+from axiomscore.axioms.namespaces import OWL, RDF, RDFS, XSD, is_datatype
 from axiomscore.axioms.terms import XSD_STRING, Expression, Literal, Op, Term, render
 from axiomscore.errors import AxiomScoreError
 
-_DECIMAL = XSD + "decimal"
+_DECIMAL, _BOOLEAN = XSD + "decimal", XSD + "boolean"
+_OPAQUE = OWL + "rational", RDF + "XMLLiteral", XSD + "duration", RDFS + "Literal"
 _INTEGER_BOUNDS = {
     XSD + name: bounds
     for name, bounds in {
@@ -31,6 +35,14 @@ _INTEGER_BOUNDS = {
             )
         },
     }.items()
+}
+_STRINGS = {
+    XSD + "normalizedString": r"[^\t\n\r]*",
+    XSD + "token": r"([^\t\n\r ]+( [^\t\n\r ]+)*)?",
+    XSD + "language": r"[a-zA-Z]{1,8}(-[a-zA-Z0-9]{1,8})*",
+    XSD + "NMTOKEN": r"[\w.:-]+",
+    XSD + "Name": r"(?!\d)[\w:][\w.:-]*",
+    XSD + "NCName": r"(?!\d)\w[\w.-]*",
 }
 _NUMBERS = (_DECIMAL, XSD + "double", XSD + "float")
 ORDER_FACETS = {
@@ -68,6 +80,7 @@ def _decimal(text: str) -> Decimal:
 
 _READERS: dict[str, tuple[str, Callable[[str], Any]]] = {
     **dict.fromkeys([_DECIMAL, *_INTEGER_BOUNDS], (_DECIMAL, _decimal)),
+    **dict.fromkeys(_STRINGS, (XSD_STRING, str)),
     XSD + "double": (XSD + "double", float),
     XSD + "float": (XSD + "float", float),
     XSD + "boolean": (XSD + "boolean", lambda text: ("false", "true", "0", "1").index(text) % 2),
@@ -94,6 +107,25 @@ def value_of(literal: Literal) -> Value:
     return Value(literal.datatype, literal.text)
 
 
+def is_understood(literal: Literal) -> bool:
+    """Whether its value is known, so that a clash with it is proof. Python lacks some dates."""
+    if not is_datatype(literal.datatype) or literal.datatype in _OPAQUE:
+        return False
+    return bool(value_of(literal).space) or space_of(literal.datatype) in (*_NUMBERS, _BOOLEAN)
+
+
+def identity_of(literal: Literal) -> object:
+    """What two literals share if they are one value. OWL tells 0 from −0, and zones apart."""
+    space, value = value_of(literal)
+    if isinstance(value, float):
+        return space, repr(
+            np.float32(value) if space == XSD + "float" and abs(value) < 1e38 else value
+        )
+    if space in (XSD + "hexBinary", XSD + "anyURI", XSD + "base64Binary"):
+        return space, "".join(value.split()).lower() if "hex" in space else value.strip()
+    return space, value, value.utcoffset() if isinstance(value, datetime) else None
+
+
 def is_ordered(literal: Literal) -> bool:
     """Whether it is a number or a time."""
     space = value_of(literal).space
@@ -118,6 +150,23 @@ def membership(data_range: Term) -> Test:
     return lambda literal: combine(test(literal) for test in tests)
 
 
+def proof_of_membership(data_range: Term) -> Callable[[Literal], bool | None]:
+    """As `membership`, but None where the range or the literal is not understood."""
+
+    def is_known(term: Term) -> bool:
+        if isinstance(term, Expression):
+            return all(map(is_known, term.args[:: 2 if term.op is Op.FACETS else 1]))
+        if isinstance(term, Literal):
+            return is_understood(term)
+        return is_datatype(str(term)) and term not in _OPAQUE[:-1]
+
+    with suppress(AxiomScoreError):
+        if is_known(data_range):
+            test = membership(data_range)
+            return lambda literal: test(literal) if is_understood(literal) else None
+    return lambda _: None
+
+
 def _of_datatype(datatype: str) -> Test:
     if datatype == RDFS + "Literal":
         return lambda _: True
@@ -129,12 +178,19 @@ def _of_datatype(datatype: str) -> Test:
             return space == _DECIMAL and value == value.to_integral() and low <= value <= high
 
         return is_in_bounds
+    if pattern := _STRINGS.get(datatype):
+        return lambda x: value_of(x).space == XSD_STRING and bool(re.fullmatch(pattern, x.text))
     if datatype == RDF + "PlainLiteral":
-        return lambda literal: literal.datatype == XSD_STRING
-    if datatype in (OWL + "real", OWL + "rational"):
-        datatype = _DECIMAL
-    space = _READERS[datatype][0] if datatype in _READERS else datatype
+        return lambda literal: value_of(literal).space in (XSD_STRING, RDF + "langString")
+    space = space_of(datatype)
     return lambda literal: value_of(literal).space == space
+
+
+def space_of(datatype: str) -> str:
+    """Built-in datatypes with different spaces share no value, but for rdf:PlainLiteral."""
+    if datatype in (OWL + "real", OWL + "rational"):
+        return _DECIMAL
+    return _READERS[datatype][0] if datatype in _READERS else datatype
 
 
 def _of_facet(facet: Any, limit: Any) -> Test:

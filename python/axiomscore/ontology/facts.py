@@ -1,22 +1,20 @@
-"""What is asserted about individuals, as arrays, before any closure."""
+"""What is asserted about individuals, as arrays, before they are closed under the hierarchy."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import compress
 
 import numpy as np
 
-from axiomscore.arrays import Ids, Sparse, incidence
+from axiomscore.arrays import Ids, Sparse, distinct_rows, incidence
 from axiomscore.axioms.namespaces import OWL, RDF, RDFS
-from axiomscore.axioms.terms import NOTHING, THING, Literal
+from axiomscore.axioms.terms import NOTHING, THING, Axiom, Literal
 from axiomscore.axioms.vocabulary import Signature
-from axiomscore.evidence.extents import distinct_rows
 
 ANY_INDIVIDUAL = (THING, NOTHING, OWL + "NamedIndividual", RDFS + "Resource")
 """Types that say no more than that their subject is an individual."""
 _SWRL = "http://www.w3.org/2003/11/swrl"
 _BUILT_IN = (RDF, RDFS, OWL, _SWRL)
-_TERMS = ("Class", "Property", "Datatype", "Restriction")
 
 
 @dataclass(frozen=True)
@@ -26,8 +24,10 @@ class Links:
     values: Ids
     """(individual, data property, literal) rows."""
     literals: Sequence[Literal]
-    same: Sequence[Sequence[str]] = ()
-    """The pairs of names that `owl:sameAs` links."""
+    same: Ids
+    """The pairs of individuals that `owl:sameAs` links."""
+    axioms: Sequence[Axiom] = ()
+    """The data's other assertions: differences, denials, and types that are expressions."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,10 @@ class Facts:
     """Per set, the further individuals that an endpoint counted without naming them."""
     links: Links | None
     """None when relations and values have not been read."""
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    """After inference: the individuals that were merged, each with the name that stands for it."""
+    counted_as: Sequence[int] | Ids = ()
+    """After inference: the set that each asserted set with unnamed individuals has become."""
 
     @property
     def weights(self) -> Ids:
@@ -59,9 +63,18 @@ class Facts:
             relations, values = links.relations.copy(), links.values.copy()
             relations[:, ::2], values[:, 0] = place[relations[:, ::2]], place[values[:, 0]]
             relations, values = relations[(relations >= 0).all(axis=1)], values[values[:, 0] >= 0]
-            links = replace(links, relations=relations, values=values)
+            same = place[links.same]
+            same = same[(same >= 0).all(axis=1)]
+            links = replace(links, relations=relations, values=values, same=same)
         names = np.array(self.names, dtype=object)[order].tolist()
-        return Facts(names, self.types, self.sets, self.set_of[order], self.unnamed, links)
+        return replace(self, names=names, set_of=self.set_of[order], links=links)
+
+
+def own_types(types: Collection[str]) -> frozenset[str] | None:
+    """Those that are not built in; None if they make no individual, as `align` has it."""
+    own = frozenset(iri for iri in types if not iri.startswith(_BUILT_IN))
+    counts = own or any(iri in ANY_INDIVIDUAL for iri in types)
+    return own if counts and not any(iri.startswith(_SWRL) for iri in types) else None
 
 
 def term_iris(signature: Signature) -> frozenset[str]:
@@ -86,12 +99,15 @@ def align(facts: Facts, signature: Signature) -> Facts:
     """
     plain = np.array([iri in ANY_INDIVIDUAL for iri in facts.types])
     built_in = np.array([iri.startswith(_BUILT_IN) for iri in facts.types])
-    of_terms = np.array([iri.startswith(_SWRL) or iri.endswith(_TERMS) for iri in facts.types])
-    # An ontology header or a list cell is an individual only if another type makes it one.
-    structural = (facts.sets @ built_in) & ~(facts.sets @ (plain | ~built_in))
-    unwanted = structural | (facts.sets @ (built_in & of_terms))
+    of_rules = np.array([iri.startswith(_SWRL) for iri in facts.types])
+    # A class, an ontology header or a list cell is an individual only if another type makes it one.
+    individual = facts.sets @ (plain | ~built_in)
+    unwanted = ((facts.sets @ built_in) & ~individual) | (facts.sets @ of_rules)
     is_term = np.fromiter(map(term_iris(signature).__contains__, facts.names), dtype=bool)
-    dropped = unwanted[facts.set_of] | is_term
+    dropped = unwanted[facts.set_of] | (is_term & ~individual[facts.set_of])
+    if facts.links is not None:  # or if an individual is related to it
+        subjects, _, targets = facts.links.relations.T
+        dropped[targets[~dropped[subjects]]] = False
     if dropped.any():
         facts = facts.take(np.flatnonzero(~dropped))
     sets, set_of, unnamed = used_sets(facts.sets, facts.set_of, facts.unnamed * ~unwanted)

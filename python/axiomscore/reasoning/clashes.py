@@ -1,0 +1,190 @@
+"""The clashes among individuals, each traced back to the axioms and facts that cause it."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from axiomscore.arrays import Ids
+from axiomscore.axioms.kinds import Kind
+from axiomscore.axioms.terms import Axiom
+from axiomscore.axioms.unscored import is_assertion, statement
+from axiomscore.axioms.vocabulary import local_name
+from axiomscore.reasoning.materialisation import Materialisation, MergeClash, TypeClashes, is_clash
+from axiomscore.reasoning.proofs import Proofs
+from axiomscore.reasoning.rules import CLAIMED, GIVEN, MERGED, SAME, UP, Rule
+from axiomscore.reasoning.saturation import Apart
+from axiomscore.reasoning.seeds import Seed
+from axiomscore.reasoning.theory import Theory
+
+Row = tuple[Hashable, int]
+
+
+class Clash(NamedTuple):
+    """Nodes with the same asserted types that clash in the same way."""
+
+    blamed: Axiom
+    """What implies a clashing type or identity; if nothing does, the axiom that is broken."""
+    nodes: Ids
+    chain: str
+    causes: tuple[Axiom, ...]
+    """For the first node."""
+
+
+class Clashes:
+    def __init__(self, done: Materialisation, theory: Theory, proofs: Proofs) -> None:
+        self._done, self._theory, self._proofs = done, theory, proofs
+        self._tables, self._seeds = done.tables, done.seeds
+
+    def __iter__(self) -> Iterator[Clash]:
+        if self._done.type_clashes:
+            columns = map(np.concatenate, zip(*self._done.type_clashes, strict=True))
+            yield from self._of_types(TypeClashes(*columns))
+        yield from map(self._of_merge, self._done.merge_clashes)
+        for key, table in list(self._tables.items()):
+            if is_clash(key) and table.size and (rule := table.batches[0][1]):
+                nodes = table.since()[0]
+                for rows in _alike(self._seeds.set_of[nodes]):
+                    causes = self._causes([(key, int(rows[0]))])
+                    yield Clash(rule.cause, nodes[rows], self._broken(rule), causes)
+
+    def _of_types(self, all_: TypeClashes) -> Iterator[Clash]:
+        given, bottom = self._tables[GIVEN].since()[1][all_.given], self._theory.bottom
+        # A concept under two disjoint ones is reported with those.
+        paired = np.isin(all_.given, all_.given[all_.own != bottom])
+        rows = np.flatnonzero(~(paired & (all_.own == bottom)))
+        marks = self._seeds.set_of[all_.node], given, all_.own, all_.other
+        for alike in _alike(*(each[rows] for each in marks)):
+            _, fact, own, other, claim, group = (int(each[rows[alike[0]]]) for each in all_)
+            sides = [(fact, own)]
+            if own != bottom:
+                sides.append((self._tables[CLAIMED].origin(claim)[1][0], other))
+            yield self._of_sides(sides, self._constraint(group, own, other), all_.node[rows[alike]])
+
+    def _of_sides(self, sides: list[tuple[int, int]], broken: list[Axiom], nodes: Ids) -> Clash:
+        """Each side is a row of `GIVEN` and the concept that it leads to, the newer first."""
+        proofs, concepts = self._proofs, [self._tables[GIVEN].row(fact)[1] for fact, _ in sides]
+        ends = [(concept, goal) for concept, (_, goal) in zip(concepts, sides, strict=True)]
+        above = [each for end in ends for each in proofs.causes(*end)]
+        causes = tuple(
+            dict.fromkeys([*self._causes([(GIVEN, x) for x, _ in sides]), *above, *broken[-1:]])
+        )
+        maker = self._tables[GIVEN].origin(sides[0][0])[0]
+        asserted = isinstance(maker, Seed) and maker.table in ("type", "nominal")
+        own = self._causes([(GIVEN, sides[0][0])], deep=False) + tuple(proofs.causes(*ends[0]))
+        implying = [] if asserted and broken else [x for x in own if not _is_about_roles(x)]
+        if not asserted:
+            implying = [x for x in implying if not is_assertion(x) or x.kind == "ClassAssertion"]
+        climbs = [proofs.climb(*end) for end in sorted(ends, key=lambda end: end[1])]
+        if not broken and isinstance(why := proofs.why(climbs[0][-2:][0], climbs[0][-1]), Apart):
+            climbs = [climbs[0][:-2] + proofs.climb(climbs[0][-2], x) for x in why[:2]]
+        words = [proofs.spell(climb) or "a class expression" for climb in climbs]
+        chain = ", but ".join(words)
+        if not words[1:] and climbs[0][0] < self._theory.first_part:
+            chain += ", which can have no member"
+        blamed = [*implying, *broken, *causes][0]
+        return Clash(blamed, nodes, chain, causes)
+
+    def _constraint(self, group: int, first: int, second: int) -> list[Axiom]:
+        """The axiom that keeps two concepts apart: first as it is best shown, last as stated."""
+        theory = self._theory
+        if first == theory.bottom or (cause := theory.groups[group].cause) is None:
+            return []
+        if max(first, second) < theory.bottom:
+            return [theory.signature.axiom(Kind.DISJOINT, *sorted((first, second))), cause]
+        if cause.kind == "DifferentIndividuals":
+            return [
+                statement(
+                    cause.kind, *sorted(map(self._proofs.individuals.__getitem__, (first, second)))
+                )
+            ]
+        return [cause]
+
+    def _of_merge(self, clash: MergeClash) -> Clash:
+        claims = [self._tables[CLAIMED].row(claim) for claim in clash.claims]
+        (first, own), (second, other) = claims
+        path = self._path(first, second, int(clash.offered.max()) + 1, clash.offered.tolist())
+        rule, origins = self._tables[SAME].origin(max(path))
+        rows: list[Row] = [*((SAME, x) for x in path), *((CLAIMED, x) for x in clash.claims)]
+        causes = *self._causes(rows), *self._constraint(clash.group, own, other)[-1:]
+        names = " and ".join(local_name(self._seeds.name(node)) for node, _ in claims)
+        types = " and ".join(self._proofs.name(x) or "a class expression" for x in (own, other))
+        apart = "they are different" if own in self._proofs.individuals else f"{types} are disjoint"
+        return Clash(
+            rule.cause, np.array(origins[-1:]), f"{names} would be one, but {apart}", causes
+        )
+
+    def _broken(self, rule: Rule) -> str:
+        roles, label = self._theory.roles, self._theory.signature.label
+        keys = (atom.table for atom in rule.body if isinstance(atom.table, tuple))
+        first, *second = (label(roles.iris[key[1]]) for key in keys)
+        if not second:
+            return f"several values of {first}"
+        if second == [first]:
+            return f"{first} relates them to an individual both ways"
+        return f"{first} and {second[0]} relate them to the same individual"
+
+    def _causes(self, rows: Sequence[Row], deep: bool = True) -> tuple[Axiom, ...]:
+        """Unless `deep`, only the axioms of the last step."""
+        found: list[Axiom | None] = []
+        waiting, seen = list(rows[::-1]), set[Row]()
+        while waiting:
+            if (place := waiting.pop()) in seen:
+                continue
+            seen.add(place)
+            key, number = place
+            maker, origins = self._tables[key].origin(number)
+            left, right = self._tables[key].row(number)
+            if key == UP:
+                found += self._proofs.causes(left, right)
+            elif key == MERGED:
+                waiting += [(SAME, edge) for edge in self._path(left, right, origins[0])]
+            elif isinstance(maker, Seed):
+                found += self._seeds.statements(maker, origins[0], right) * deep
+            elif isinstance(maker, Rule):
+                found.append(maker.cause)
+                tables = [atom.table for atom in maker.body] * (1 + (maker.per is not None))
+                premises = zip(tables, origins, strict=False)
+                waiting += [each for each in premises if deep or each[0] == "meet"][::-1]
+            else:
+                found.append(maker[origins[0]])
+        return tuple(dict.fromkeys(filter(None, found)))
+
+    def _path(self, start: int, goal: int, before: int, offered: Sequence[int] = ()) -> list[int]:
+        """The fewest rows of `SAME` that join two nodes."""
+        came: dict[int, tuple[int, int]] = {start: (start, -1)}
+        waiting, extra, path = [start], set(offered), []
+        for node in waiting:
+            for other, edge in self._neighbours[node] if goal not in came else ():
+                usable = edge < before and (self._done.accepted[edge] or edge in extra)
+                if usable and other not in came:
+                    came[other] = node, edge
+                    waiting.append(other)
+        while goal != start:
+            goal, edge = came[goal]
+            path.append(edge)
+        return path
+
+    @cached_property
+    def _neighbours(self) -> dict[int, list[tuple[int, int]]]:
+        neighbours = defaultdict(list)
+        for edge, (left, right) in enumerate(self._tables[SAME].since().T.tolist()):
+            neighbours[left].append((right, edge))
+            neighbours[right].append((left, edge))
+        return neighbours
+
+
+def _is_about_roles(axiom: Axiom) -> bool:
+    return (
+        axiom.kind.endswith(("PropertyOf", "Properties", "Property"))
+        and "Irreflexive" not in axiom.kind
+    )
+
+
+def _alike(*columns: Ids) -> list[Ids]:
+    """The places that agree in all the columns."""
+    order = np.lexsort(columns)
+    starts = np.flatnonzero(np.diff(np.array(columns)[:, order]).any(axis=0)) + 1
+    return np.split(order, starts) if len(order) else []

@@ -1,0 +1,249 @@
+"""All that the rules imply for the individuals, without letting one clash cause others.
+
+An implied type that clashes with another type of the individual is refused, and so is an implied
+identity between individuals whose types clash. Nothing follows from what is refused.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from copy import copy
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from axiomscore.arrays import Ids, Mask, lowest_connected
+from axiomscore.axioms.terms import Axiom
+from axiomscore.ontology.data_ranges import is_understood, proof_of_membership
+from axiomscore.reasoning.rules import (
+    CLAIMED,
+    CLASH,
+    GIVEN,
+    GROUP,
+    MERGED,
+    REFUSED,
+    SAME,
+    TYPE,
+    UP,
+    Rule,
+    Rules,
+)
+from axiomscore.reasoning.saturation import Saturation
+from axiomscore.reasoning.seeds import Seeds
+from axiomscore.reasoning.tables import Atom, Bindings, Table, TooLarge, join, join_new, kept
+from axiomscore.reasoning.theory import TOP
+
+_GIVEN = Atom(GIVEN, "x", "c")
+_CLAIMING = Rule((_GIVEN, Atom(UP, "c", "t")), Atom(CLAIMED, "x", "t"))
+_TYPING = _CLAIMING._replace(head=Atom(TYPE, "x", "t"))
+_GROUPED = Atom(GROUP, "t", "g")
+_APART = *_CLAIMING.body, _GROUPED, Atom(GROUP, "u", "g"), Atom(CLAIMED, "x", "u")
+
+
+class TypeClashes(NamedTuple):
+    """Columns. The row of `GIVEN` leads to `own`, which a group keeps apart from `other`."""
+
+    node: Ids
+    given: Ids
+    own: Ids
+    other: Ids
+    """owl:Nothing if the given concept is empty by itself."""
+    claim: Ids
+    """The row of `CLAIMED` for the other."""
+    group: Ids
+
+
+class MergeClash(NamedTuple):
+    claims: tuple[int, int]
+    """Rows of `CLAIMED`, for two nodes that would be one."""
+    group: int
+    offered: Ids
+    """The rows of `SAME` that may join them, beside those that were accepted."""
+
+
+class Materialisation:
+    def __init__(self, saturation: Saturation, seeds: Seeds) -> None:
+        self._saturation, self._theory, self.seeds = saturation, saturation.theory, seeds
+        self.tables: dict[Hashable, Table] = defaultdict(Table)
+        self.root: Ids = np.arange(seeds.size)
+        """The node that stands for each, after merging."""
+        self.accepted: Mask = np.zeros(0, dtype=bool)
+        """Per row of `SAME`."""
+        self.type_clashes: list[TypeClashes] = []
+        self.merge_clashes: list[MergeClash] = []
+        self.skipped: dict[Axiom, None] = {}
+        """The axioms that imply too much to list."""
+        self.undecided: dict[int, None] = {}
+        """The data ranges that met a value of a datatype that is not understood."""
+        self._seen: dict[object, list[int]] = {}
+        self._closed: dict[int, set[int]] = {}
+        self._seeded: set[int] = set()
+        self._loaded: set[int] = set()
+        self.run()
+
+    def fork(self) -> "Materialisation":
+        forked = copy(self)
+        vars(forked).update(
+            {k: copy(v) for k, v in vars(self).items() if isinstance(v, dict | list | set)}
+        )
+        return forked
+
+    def clashing_since(self, earlier: "Materialisation") -> Ids:
+        """The nodes of the clashes that are new in this fork."""
+        tables = (x.since(earlier.tables[k].size)[0] for k, x in self.tables.items() if is_clash(k))
+        merges = self.merge_clashes[len(earlier.merge_clashes) :]
+        return np.concatenate([[self.tables[CLAIMED].row(x.claims[0])[0] for x in merges], *tables])
+
+    def run(self) -> None:
+        """Catch up with the theory."""
+        seeds, rules = self.seeds, Rules(self._theory, self.seeds.used, self.seeds.values)
+        self._looked_for = rules.looked_for
+        for table, rows in rules.rows.items():
+            if len(rows) > self.tables[table].size:
+                left, right = np.array([each[:2] for each in rows]).T
+                self._add(table, left, right, [each[2] for each in rows], np.arange(len(rows)))
+        for role in sorted((rules.active & seeds.used) - self._loaded):
+            seed, subjects, targets, origins = seeds.pairs(role)
+            self._add(rules.asserted(role), subjects, targets, seed, origins)
+        self._loaded |= rules.active
+        self._close(sorted(seeds.given | self._closed.keys()))
+        if concepts := sorted(x for x in seeds.given - self._seeded if self._closed[x]):
+            self._seeded.update(concepts)
+            for seed, nodes, found, origins in seeds.memberships(concepts):
+                if seed.table == "relations" and not seed.column:
+                    self._admit(refusing=False)
+                self._add(GIVEN, nodes, found, seed, origins)
+        while True:
+            self._admit(refusing=True)
+            before = sum(table.size for table in self.tables.values())
+            for rule in rules.all:
+                self._apply(rule)
+            self._merge()
+            if before == sum(table.size for table in self.tables.values()):
+                return
+
+    def _add(self, table: Hashable, left: Ids, right: Ids, maker: Any, *origins: Ids) -> None:
+        self.tables[table] = self.tables[table].plus(left, right, maker, np.array(origins))
+
+    def _close(self, concepts: list[int]) -> None:
+        self._saturation.work_out(concepts)
+        rows = list[tuple[int, int]]()
+        for concept in concepts:
+            above = self._saturation.above[concept] & self._looked_for
+            rows += [(concept, each) for each in above - self._closed.get(concept, set())]
+            self._closed[concept] = above
+        left, right = np.array(rows, dtype=np.int64).reshape(-1, 2).T
+        self._add(UP, left, right, None, left)
+
+    def _matches(self, key: object, body: tuple[Atom, ...]) -> Iterator[Bindings]:
+        sizes = [self.tables[atom.table].size for atom in body]
+        seen, self._seen[key] = self._seen.get(key, [0] * len(body)), sizes
+        return (
+            join_new(self.tables.copy(), body, seen) if seen != sizes and all(sizes) else iter(())
+        )
+
+    def _apply(self, rule: Rule) -> None:
+        try:
+            matches = list(self._matches(rule, rule.body))
+            if rule.per is not None and matches:
+                matches = list(join_new(self.tables, rule.body, [0] * len(rule.body)))
+        except TooLarge:
+            self.skipped |= dict.fromkeys([rule.cause] if rule.cause else ())
+            return
+        table, left, right = rule.head
+        for found in matches:
+            if rule.data_range != TOP or (rule.per and is_clash(table)):
+                found = kept(found, self._in_range(rule.data_range, found["y"]))
+            if rule != _CLAIMING and any(atom.table == GIVEN for atom in rule.body):
+                found = kept(
+                    found, self.tables[REFUSED].find(found.get("old", found["x"]), found["c"]) < 0
+                )
+            premises = [found[at,] for at in range(len(rule.body))]
+            if rule.per is None:
+                first, second = (
+                    np.full_like(premises[0], x) if isinstance(x, int) else found[x]
+                    for x in (left, right)
+                )
+                self._add(table, first, second, rule, *premises)
+            elif len(values := found[left]):
+                groups = np.array([np.zeros_like(values), *(found[each] for each in rule.per)])
+                order = np.lexsort([values, *groups])
+                fresh = np.diff(groups[:, order], prepend=-1).any(axis=0)
+                firsts = order[np.flatnonzero(fresh)[np.cumsum(fresh) - 1]]
+                others, firsts = (each[values[order] != values[firsts]] for each in (order, firsts))
+                first = found["x"][others] if is_clash(table) else values[firsts]
+                both = [column[each] for each in (firsts, others) for column in premises]
+                self._add(table, first, values[others], rule, *both, found["x"][others])
+
+    def _in_range(self, concept: int, values: Ids) -> Mask:
+        test = proof_of_membership(self._theory.data_ranges[concept]) if concept else is_understood
+        distinct, place = np.unique(values, return_inverse=True)
+        answers = [test(self.seeds.literals[each]) for each in distinct.tolist()]
+        if None in answers:
+            self.undecided[concept] = None
+        return np.array(list(map(bool, answers)), dtype=bool)[place]
+
+    def _admit(self, refusing: bool) -> None:
+        """Close the new rows of `GIVEN` upward, but for those that clash."""
+        new = self.tables[GIVEN].since(self._seen.get(_CLAIMING, [0])[0])[1]
+        self._close([each for each in np.unique(new).tolist() if each not in self._closed])
+        self._apply(_CLAIMING)
+        bottom = self._theory.bottom
+        for found in self._matches(_APART, _APART):
+            self._refuse(kept(found, found["t"] != found["u"]), refusing)
+        for found in self._matches(bottom, (_GIVEN, Atom(UP, "c", bottom))):
+            nothing = dict.fromkeys(("t", "u", "g", (4,)), found[bottom])
+            self._refuse(found | nothing, refusing)
+        self._apply(_TYPING)
+
+    def _refuse(self, found: Bindings, refusing: bool) -> None:
+        nodes, own, other = found["x"], found["t"], found["u"]
+        pairs = np.minimum(own, other) << 32 | np.maximum(own, other)
+        for pair in np.unique(pairs).tolist():
+            holders = nodes[pairs == pair]
+            self._add((CLASH, pair), holders, holders, None, holders)
+        # A type that the individual has already is not to blame when a new one clashes with it.
+        new = kept(found, (self.tables[TYPE].find(nodes, own) < 0) | (own == other))
+        if len(new["x"]):
+            self.type_clashes.append(
+                TypeClashes(*map(new.__getitem__, ("x", (0,), "t", "u", (4,), "g")))
+            )
+            if refusing:
+                self._add(REFUSED, new["x"], new["c"], None, new[0,])
+
+    def _merge(self) -> None:
+        """Judge the new rows of `SAME`: each alone, and then those that are left together."""
+        start = len(self.accepted)
+        if not (ends := self.root[self.tables[SAME].since(start)]).size:
+            return
+        self._admit(refusing=True)
+        rows = np.flatnonzero(ends[0] != ends[1])
+        for owner, claims, group in self._conflicts(np.tile(rows, 2), ends[:, rows].ravel()):
+            self.merge_clashes.append(MergeClash(claims, group, np.array([start + owner])))
+            ends[1, owner] = ends[0, owner]
+        rows = np.flatnonzero(ends[0] != ends[1])
+        lowest, nodes = lowest_connected(self.seeds.size, ends[:, rows].T), np.unique(ends[:, rows])
+        for owner, claims, group in self._conflicts(lowest[nodes], nodes):
+            inside = lowest[ends[0, rows]] == owner
+            self.merge_clashes.append(MergeClash(claims, group, start + rows[inside]))
+            rows = rows[~inside]
+        self.accepted = np.append(self.accepted, np.isin(np.arange(ends.shape[1]), rows))
+        lowest = lowest_connected(self.seeds.size, ends[:, rows].T)
+        moved = nodes[lowest[nodes] != nodes]
+        self._add(MERGED, moved, lowest[moved], MERGED, np.full_like(moved, len(self.accepted)))
+        self.root = lowest[self.root]
+
+    def _conflicts(self, owners: Ids, nodes: Ids) -> Iterator[tuple[int, tuple[int, int], int]]:
+        """Each owner with two nodes whose types are disjoint: with the claims and their group."""
+        body = Atom(CLAIMED, "x", "t"), _GROUPED
+        found = join(self.tables, body, {"owner": owners, "x": nodes})
+        if len(found["x"]):
+            found = kept(found, np.lexsort([found[each] for each in ("t", "g", "owner")]))
+            owner, group, concept, node = (np.diff(found[x]) != 0 for x in ("owner", "g", "t", "x"))
+            places = np.flatnonzero(~owner & ~group & concept & node)
+            for at in places[np.unique(found["owner"][places], return_index=True)[1]].tolist():
+                first, second = found[0,][at : at + 2].tolist()
+                yield int(found["owner"][at]), (first, second), int(found["g"][at])
+
+
+def is_clash(table: Hashable) -> bool:
+    return isinstance(table, tuple) and table[0] == CLASH

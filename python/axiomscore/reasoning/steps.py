@@ -1,0 +1,89 @@
+"""What follows for a subject from the concepts of its successor.
+
+Chains are followed without relating any concepts: whatever has an `s` successor in C passes that
+on, as a concept, to what leads to it by `r`, where `r` then `s` implies a role that matters for C.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+
+from axiomscore.reasoning.roles import Chain
+from axiomscore.reasoning.theory import TOP, Theory
+
+
+class Steps:
+    def __init__(self, theory: Theory) -> None:
+        self._theory, roles = theory, theory.roles
+        mirrored = (Chain(b ^ 1, a ^ 1, whole ^ 1, cause) for a, b, whole, cause in roles.chains)
+        self._chains: dict[int, list[Chain]] = defaultdict(list)
+        for chain in (*roles.chains, *mirrored):
+            self._chains[chain.second].append(chain)
+        self._wanted: dict[int, set[int]] = defaultdict(set)
+        self._concepts = {
+            key: x for key, x in theory.recognised.items() if not roles.is_data(key[0])
+        }
+        for role, filler in self._concepts:
+            self._wanted[filler].add(role)
+        self.fillers = frozenset(self._wanted)
+        self._meaning = {x: key for key, x in self._concepts.items() if key[0] in self._chains}
+        self._meaning |= {theory.subjects(x): (x, TOP) for x in self._chains if x < roles.named}
+        self._telling = {theory.bottom, *self.fillers, *self._meaning}
+        self.forget()
+
+    def forget(self) -> None:
+        """For when the role hierarchy has changed."""
+        self._tables: dict[int, _Table] = {}
+        self._tails, self._needed = cache(self._find_tails), cache(self._find_needed)
+
+    def back(self, role: int, concepts: set[int]) -> set[int]:
+        if role not in self._tables:
+            self._tables[role] = _Table(self, role)
+        return set().union(*map(self._tables[role].__getitem__, concepts & self._telling))
+
+    def ways(self, role: int, concept: int) -> Iterator[tuple[int, int, Chain | None]]:
+        """Each concept that follows, with the role that it is about and the chain, if any."""
+        theory, above = self._theory, self._theory.roles.above
+        if concept == theory.bottom:
+            yield concept, role, None
+        if concept in self.fillers:
+            for wanted in above(role) & self._needed(concept):
+                yield self._concept(wanted, concept), wanted, None
+        second, filler = self._meaning.get(concept, (-1, TOP))
+        for chain in self._chains.get(second, ()):
+            if chain.first in above(role):
+                wholes = above(chain.whole) & self._needed(filler) if filler else [chain.whole]
+                for whole in wholes:
+                    yield self._concept(whole, filler), whole, chain
+
+    def _concept(self, role: int, filler: int) -> int:
+        if filler == TOP and role < self._theory.roles.named:
+            return self._theory.subjects(role)
+        if (role, filler) not in self._concepts:
+            concept = self._concepts[role, filler] = self._theory.new_concept()
+            self._meaning[concept] = role, filler
+            self._telling.add(concept)
+        return self._concepts[role, filler]
+
+    def _find_needed(self, filler: int) -> frozenset[int]:
+        return frozenset().union(*map(self._tails, self._wanted[filler]))
+
+    def _find_tails(self, role: int) -> frozenset[int]:
+        """The role, and those that end a chain which implies one of these."""
+        found, above = {role}, self._theory.roles.above
+        while more := {
+            second
+            for second, chains in self._chains.items()
+            if second not in found and any(found & above(chain.whole) for chain in chains)
+        }:
+            found |= more
+        return frozenset(found)
+
+
+class _Table(dict[int, tuple[int, ...]]):
+    def __init__(self, steps: Steps, role: int) -> None:
+        self._steps, self._role = steps, role
+
+    def __missing__(self, concept: int) -> tuple[int, ...]:
+        self[concept] = tuple({way[0] for way in self._steps.ways(self._role, concept)})
+        return self[concept]
