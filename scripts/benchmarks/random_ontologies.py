@@ -156,7 +156,7 @@ class Case:
     def _counts(
         self, judge: Hermit, reviewer: axiomscore.Reviewer, empty: set[str]
     ) -> Iterator[str]:
-        evidence, classes = reviewer.pipeline.context.evidence, [EX + x[1:] for x in _CLASSES]
+        evidence, classes = reviewer.pipeline.context.counted, [EX + x[1:] for x in _CLASSES]
         for iri in classes:
             inside = evidence.extension(iri)
             ours, theirs = (
@@ -189,7 +189,7 @@ class Case:
             self.checked["suggestions"] += len(found)
             if found and not is_safe([each.axiom for each in found]):
                 yield "refuted suggestions"
-        evidence = reviewer.pipeline.context.evidence
+        evidence = reviewer.pipeline.context.counted
         for at in range(4):
             axiom = evidence.reader().axiom(self._fill(self._rng.choice(_ADDED)))
             try:

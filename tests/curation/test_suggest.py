@@ -59,7 +59,7 @@ def test_a_class_without_individuals_is_ranked_by_the_schema(park):
 
 
 def test_predicted_scores_are_only_questions_with_their_interval():
-    found = suggest(EXAMPLE, model=EXAMPLE_MODEL, classes=["Kiwi"], top=0)
+    found = suggest(EXAMPLE, model=EXAMPLE_MODEL, top=0)
     predicted = [each for each in found if each.source is Source.PREDICTED]
     assert {each.standing for each in predicted} == {"question"}
     assert all(each.low <= each.score <= each.high for each in predicted)

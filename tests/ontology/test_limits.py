@@ -69,4 +69,4 @@ def test_circular_expressions_end(tmp_path):
     )
     kb = read_ontology(tmp_path / "o.ttl")
     assert kb.hierarchy.edges.tolist() == [[1, 2]]
-    assert [axiom.kind for axiom in kb.logical_axioms] == ["Unreadable"]
+    assert [axiom.kind for axiom in kb.logical_axioms] == ["NotOwl"]

@@ -69,6 +69,11 @@ def test_no_false_alarm(turtle, text):
     assert not audit(turtle(TERMS + text))
 
 
+def test_a_member_of_nothing(turtle):
+    assert audit(turtle(":x a owl:Nothing ."))[0].violators
+    assert audit(turtle(TERMS), data=turtle(":x a owl:Nothing ."))[0].violators
+
+
 def test_an_unknown_datatype_is_unchecked(turtle):
     found = audit(turtle(TERMS + ":d rdfs:range :kilogram . :kilogram a rdfs:Datatype . :x :d 5 ."))
     assert [each.label for each in found.unchecked] == ["DataPropertyRange(d kilogram)"]
@@ -77,7 +82,8 @@ def test_an_unknown_datatype_is_unchecked(turtle):
 def test_a_clash_in_the_data_hides_no_other(turtle, brief):
     cases = ":U rdfs:subClassOf [ owl:unionOf (:A1 :A2) ] . "
     cases += ":A1 rdfs:subClassOf :A . :A2 rdfs:subClassOf :A ."
-    cases += ":Z rdfs:subClassOf :U, :B . :x a :A, :B . :y a [ owl:unionOf (:A1 :A2) ], :B ."
+    cases += ":Z rdfs:subClassOf :U, :B . :x a :A, :B . "
+    cases += ":y a [ owl:unionOf (:A1 :A2) ], :B ."
     found = audit(turtle(TERMS + cases))
     assert brief(found)[0] == "SubClassOf(Z Nothing)"
     assert {name[-1] for x in found[1:] for group in x.violators for name in group.individuals} == {
@@ -96,7 +102,8 @@ def test_an_unsatisfiable_property_is_found_before_the_class_that_needs_it(turtl
 RULE = {
     "ofn": """Prefix(:=<urn:t#>) Ontology(DisjointClasses(:A :B) ClassAssertion(:A :i)
         ObjectPropertyAssertion(:p :j :i) DLSafeRule(
-        Body(ObjectPropertyAtom(:p Variable(:y) Variable(:x))) Head(ClassAtom(:B Variable(:x)))))""",
+        Body(ObjectPropertyAtom(:p Variable(:y) Variable(:x)))
+        Head(ClassAtom(:B Variable(:x)))))""",
     "omn": """Prefix: : <urn:t#> Ontology: Class: A DisjointWith: B ObjectProperty: p
         Individual: i Types: A Individual: j Facts: p i Rule: p(?y, ?<urn:x>) -> B(?<urn:x>)""",
     "owx": """<Ontology xmlns="http://www.w3.org/2002/07/owl#" xml:base="urn:t">
@@ -127,6 +134,16 @@ def test_a_rule_with_a_built_in_is_unchecked(tmp_path):
         "Class: A DataProperty: d Rule: d(?x, ?n), swrlb:greaterThan(?n, 17) -> A(?x)"
     )
     assert [each.axiom.kind for each in audit(path).unchecked] == ["DLSafeRule"]
+
+
+def test_an_axiom_that_the_reasoner_refuses_does_not_stop_it(turtle, brief):
+    odd = """:C rdfs:subClassOf [ owl:onProperty :d ; owl:someValuesFrom
+        [ owl:onDatatype xsd:integer ; owl:withRestrictions ([ xsd:length 3 ]) ] ] .
+        :Z rdfs:subClassOf :B, [ owl:unionOf ([ owl:intersectionOf (:A) ] :A1) ] .
+        :A1 rdfs:subClassOf :A ."""
+    found = audit(turtle(TERMS + odd))
+    assert brief(found) == ["SubClassOf(Z Nothing)"]
+    assert ["xsd:length" in each.label for each in found.unchecked] == [True]
 
 
 def test_the_mad_cow(data):

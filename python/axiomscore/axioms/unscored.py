@@ -32,8 +32,8 @@ FORMS = {
 }
 """The operands of each, in the letters of `parse`."""
 CHAIN = "ObjectPropertyChain"
-UNREADABLE = "Unreadable"
-"""Stands for triples that should be an axiom and are not. Its operands are their named terms."""
+UNREADABLE = "NotOwl"
+"""Stands for triples that should be an axiom and are not, with their type and named terms."""
 
 _SCORED = {str(kind): kind for kind in Kind}
 _OPS = {str(op): op for op in Op}
@@ -68,7 +68,7 @@ def is_assertion(axiom: Axiom) -> bool:
 
 def individuals_in(part: Axiom | Term) -> list[str]:
     """The individuals that an axiom or an expression names."""
-    if not isinstance(part, Axiom | Expression):
+    if not isinstance(part, Axiom | Expression) or not part[1]:
         return []
     name, args = part
     if name.endswith(("Assertion", "Atom")) or name == Op.VALUE:

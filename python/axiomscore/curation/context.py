@@ -12,7 +12,8 @@ from axiomscore.axioms.kinds import Kind, Sort
 from axiomscore.curation.finding import Finding
 from axiomscore.curation.overlaps import Overlaps
 from axiomscore.curation.scope import Scope
-from axiomscore.curation.violators import Naming
+from axiomscore.evidence.evidence import Evidence
+from axiomscore.prediction.model import Model
 from axiomscore.prediction.schema.schema import Schema
 from axiomscore.reasoning.reasoner import Reasoner
 from axiomscore.scoring.scorer import Scorer
@@ -25,17 +26,18 @@ class Context:
 
     def __init__(
         self,
-        scorer: Scorer,
+        counted: Evidence,
+        model: Model | None,
         scope: Scope,
         decisions: list[Decision],
         reasoner: Reasoner,
         seed: int = 0,
     ) -> None:
-        self.scorer, self.evidence, self.kb = scorer, scorer.evidence, scorer.evidence.kb
+        self.counted, self._model, self.kb = counted, model, counted.kb
+        """What scores are counted on."""
         self.scope, self.seed, self._decisions = scope, seed, decisions
         self.axiom = self.kb.signature.axiom
-        self.knowledge = self.evidence.knowledge(reasoner)
-        self.naming = Naming(self.knowledge, self.evidence)
+        self.knowledge = counted.knowledge(reasoner)
         self._results: dict[tuple[object, ...], Any] = {}
 
     def once(self, work: Callable[..., T], *args: object) -> T:
@@ -44,6 +46,20 @@ class Context:
             self._results[work, *args] = work(self, *args)
         result: T = self._results[work, *args]
         return result
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        """What may speak for a new axiom: a type that only a domain or a range gives does not."""
+        counted = self.counted
+        return (
+            counted.inferred(self.knowledge.reasoner, by_use=False)
+            if counted.inference
+            else counted
+        )
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        return Scorer(self.evidence, self._model)
 
     @cached_property
     def overlaps(self) -> Overlaps:
@@ -75,7 +91,7 @@ def from_counts(
         if not (found := [each for each in propose(context, kind) if each.axiom.kind is kind]):
             return []
         ids = np.array([context.kb.signature.ids(each.axiom) for each in found])
-        counts = context.evidence.counts(kind, *ids.T)
+        counts = context.counted.counts(kind, *ids.T)
         figures = counts.score.tolist(), counts.support.tolist(), counts.counterexamples.tolist()
         for at, (each, score, support, against) in enumerate(zip(found, *figures, strict=True)):
             if against and not kind.is_disjointness:

@@ -49,7 +49,7 @@ def audit_notes(context: Context, foreign: int, known: int, unlisted: int) -> It
             f"Decisions of format 1 do not say whom they saw, and hide {unlisted:,} violators. "
             "Decide on those axioms again, or give --since, to be told of new ones."
         )
-    evidence = context.evidence
+    evidence = context.counted
     if not (evidence.individuals or evidence.facts.names):
         yield "There are no individuals, so only unsatisfiable classes and properties can be found."
     elif not len(context.kb.axioms(Kind.DISJOINT)):
@@ -69,7 +69,7 @@ def safety_notes(context: Context, chosen: Sequence[Finding]) -> Iterator[str]:
 
 
 def _checked(context: Context) -> str:
-    evidence, knowledge = context.evidence, context.knowledge
+    evidence, knowledge = context.counted, context.knowledge
     how = "by the rules of OWL 2 EL and RL"
     if knowledge.needs_reasoner and not knowledge.trouble:
         how += f" and by {knowledge.reasoner.name}"

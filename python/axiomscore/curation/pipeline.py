@@ -13,15 +13,17 @@ from axiomscore.arrays import Ids, Mask
 from axiomscore.axioms.decisions import Decision, Topic
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Sort
 from axiomscore.axioms.terms import Axiom
+from axiomscore.axioms.unscored import UNREADABLE
 from axiomscore.curation import checks, sources
 from axiomscore.curation.context import Context, Request
 from axiomscore.curation.finding import Finding, Findings, Standing
 from axiomscore.curation.notes import audit_notes, evidence_notes, safety_notes
 from axiomscore.curation.selection import Quota, Selection
-from axiomscore.curation.violators import for_instance, unseen
+from axiomscore.curation.violators import Naming, for_instance, unseen
 from axiomscore.errors import AxiomScoreError
 
 _MOST_RANKED = 100
+_NOT_OWL = "a part of it is missing, or it mixes object and data properties"
 _LEADS = {Standing.QUESTION: "Question: ", Standing.UNCHECKED: "Not checked: "}
 
 
@@ -105,9 +107,10 @@ class Pipeline:
             if new.violators or not (axiom in decided or each.axiom in earlier):
                 found.append(self._finished(new))
         left_out = len(self.faults) - len(own), len(own) - len(found), unlisted
-        reason = self.context.knowledge.trouble or "it was followed only in part"
+        partly = self.context.knowledge.trouble or "it was followed only in part"
         skipped = (
-            Finding(x, Standing.UNCHECKED, reason) for x in self.context.knowledge.unchecked()
+            Finding(x, Standing.UNCHECKED, _NOT_OWL if x.kind == UNREADABLE else partly)
+            for x in self.context.knowledge.unchecked()
         )
         notes = list(audit_notes(self.context, *left_out))
         return Findings(found, (), notes, map(self._finished, skipped))
@@ -151,7 +154,8 @@ class Pipeline:
         return about
 
     def _blocked(self, near: list[Finding], before: Sequence[Finding]) -> Iterator[Finding]:
-        naming, seen = self.context.naming, {each.axiom: each.digests for each in before}
+        naming = Naming(self.context.knowledge, self.context.counted)
+        seen = {each.axiom: each.digests for each in before}
         for each, pair in zip(near, self._ids(Kind.DISJOINT, near).T.tolist(), strict=True):
             groups = naming.whole_sets(naming.in_both(*pair))
             each = each._replace(standing=Standing.BLOCKED, violators=groups)

@@ -14,7 +14,7 @@ from scipy.sparse import csr_array, vstack
 from axiomscore.arrays import Ids, incidence
 from axiomscore.axioms.kinds import Sort
 from axiomscore.axioms.namespaces import OWL, RDF
-from axiomscore.axioms.terms import THING, Axiom, Literal
+from axiomscore.axioms.terms import NOTHING, THING, Axiom, Literal
 from axiomscore.axioms.vocabulary import Signature
 from axiomscore.ontology.entities import Entities
 from axiomscore.ontology.expressions import literal_of
@@ -28,8 +28,8 @@ T = TypeVar("T")
 _TYPE = pyoxigraph.NamedNode(RDF + "type")
 _ASSERTING = "sameAs", "differentFrom", "sourceIndividual", "members", "distinctMembers"
 _CHUNK = 1 << 20
-_ALL_DIFFERENT = 1
-"""Its column. Column 0 also takes the anonymous classes."""
+_TELLING = THING, OWL + "AllDifferent", NOTHING
+"""The first columns, whose triples are kept. That of the top also takes anonymous classes."""
 
 
 def _numbering(*first: T) -> defaultdict[T, int]:
@@ -58,7 +58,7 @@ class Collector:
         self._linked = linked
         self._skipped_links = False
         self.individuals: defaultdict[str, int] = _numbering()
-        self._types = _numbering(THING, OWL + "AllDifferent")
+        self._types = _numbering(*_TELLING)
         self._literals: defaultdict[Literal, int] = _numbering()
         self._typed, self._relations, self._values = array("i"), array("i"), array("i")
         self._same = array("i")
@@ -90,13 +90,13 @@ class Collector:
         properties |= {OWL + name for name in _ASSERTING}
         while True:
             quad: Any = None
-            push = self._typed.append
+            push, telling = self._typed.append, len(_TELLING)
             # A chunk grows with what a fold costs, which keeps the whole linear.
             for quad in islice(quads, max(_CHUNK, self._sets.nnz // 2, len(ids) // 16)):
                 if quad.predicate == _TYPE:
                     push(ids[quad.subject.value])
                     push(column := columns[quad.object])
-                    if column <= _ALL_DIFFERENT:
+                    if column < telling:
                         self._structure.add([quad])
                 elif self._linked:
                     self._add_link(quad)
@@ -152,7 +152,7 @@ class Collector:
         )
         found = list(dict.fromkeys(reader.assertions()))
         self._skipped_links |= not self._linked and any(
-            is_blank(node) for node in self._structure.members
+            is_blank(node) or node == NOTHING for node in self._structure.members
         )
         return found
 

@@ -52,7 +52,7 @@ class Evidence:
         """The facts as they were asserted, which is the published reading."""
         self.inference, self._knowledge = source is not None, source and source[1]
         self._reasoned: dict[Reasoner, Knowledge] = {}
-        self._inferred: dict[Reasoner, Evidence] = {}
+        self._inferred: dict[tuple[Reasoner, bool], Evidence] = {}
         self.facts = facts
         self._read_links = read_links
         self._name_remote = name_remote
@@ -84,15 +84,16 @@ class Evidence:
             stated._reasoned[reasoner] = Knowledge(self.kb, facts, reasoner)
         return stated._reasoned[reasoner]
 
-    def inferred(self, reasoner: Reasoner) -> "Evidence":
-        """With the types, relations and identities that the ontology entails."""
-        stated = self.stated
-        if reasoner not in stated._inferred:
-            knowledge = self.knowledge(reasoner)
-            stated._inferred[reasoner] = Evidence(
-                self.kb, knowledge.facts(), source=(stated, knowledge)
-            )
-        return stated._inferred[reasoner]
+    def inferred(self, reasoner: Reasoner, by_use: bool = True) -> "Evidence":
+        """With the types, relations and identities that the ontology entails.
+
+        Unless `by_use`, without the types that domains and ranges give, which spread any noise.
+        """
+        stated, key = self.stated, (reasoner, by_use)
+        if key not in stated._inferred:
+            source = stated, self.knowledge(reasoner)
+            stated._inferred[key] = Evidence(self.kb, source[1].facts(by_use), source=source)
+        return stated._inferred[key]
 
     @cached_property
     def entailments(self) -> Entailments:

@@ -17,7 +17,7 @@ from axiomscore.axioms.terms import XSD_STRING, Expression, Literal, Op, Term, r
 from axiomscore.errors import AxiomScoreError
 
 _DECIMAL, _BOOLEAN = XSD + "decimal", XSD + "boolean"
-_OPAQUE = OWL + "rational", RDF + "XMLLiteral", XSD + "duration", RDFS + "Literal"
+_OPAQUE = OWL + "rational", RDF + "XMLLiteral", XSD + "duration"
 _INTEGER_BOUNDS = {
     XSD + name: bounds
     for name, bounds in {
@@ -109,7 +109,7 @@ def value_of(literal: Literal) -> Value:
 
 def is_understood(literal: Literal) -> bool:
     """Whether its value is known, so that a clash with it is proof. Python lacks some dates."""
-    if not is_datatype(literal.datatype) or literal.datatype in _OPAQUE:
+    if not is_datatype(literal.datatype) or literal.datatype in (*_OPAQUE, RDFS + "Literal"):
         return False
     return bool(value_of(literal).space) or space_of(literal.datatype) in (*_NUMBERS, _BOOLEAN)
 
@@ -158,7 +158,7 @@ def proof_of_membership(data_range: Term) -> Callable[[Literal], bool | None]:
             return all(map(is_known, term.args[:: 2 if term.op is Op.FACETS else 1]))
         if isinstance(term, Literal):
             return is_understood(term)
-        return is_datatype(str(term)) and term not in _OPAQUE[:-1]
+        return is_datatype(str(term)) and term not in _OPAQUE
 
     with suppress(AxiomScoreError):
         if is_known(data_range):

@@ -5,7 +5,7 @@ from itertools import filterfalse
 
 from axiomscore.axioms.kinds import Kind, Sort
 from axiomscore.axioms.namespaces import OWL, RDF, SWRL, is_datatype
-from axiomscore.axioms.terms import Axiom, Term
+from axiomscore.axioms.terms import NOTHING, Axiom, Term
 from axiomscore.axioms.unscored import (
     CHAIN,
     CHARACTERISTICS,
@@ -53,12 +53,14 @@ class AxiomReader:
     def assertions(self) -> Iterator[Axiom]:
         graph = self._graph
         for individual, node in graph.pairs(RDF + "type"):
-            if is_blank(node):
+            if is_blank(node) or node == NOTHING:
                 yield from self._axiom("ClassAssertion", [node, individual])
         for group in (*graph.pairs(OWL + "differentFrom"), *graph.groups(OWL + "AllDifferent")):
             yield from self._axiom("DifferentIndividuals", group)
         for node, subject in graph.pairs(OWL + "sourceIndividual"):
-            yield from self._guarded([subject], self._denial, node, subject)
+            yield from self._guarded(
+                "NegativeObjectPropertyAssertion", [subject], self._denial, node, subject
+            )
 
     def _schema(self) -> Iterator[Axiom]:
         graph = self._graph
@@ -71,12 +73,14 @@ class AxiomReader:
         for name, definition in self._expressions.definitions():
             yield Axiom(Kind.EQUIVALENT, (name, definition))
         for whole, links in graph.lists(OWL + "propertyChainAxiom"):
-            yield from self._guarded([whole, *links], self._chain, whole, links)
+            yield from self._guarded(CHAIN, [whole, *links], self._chain, whole, links)
         for owner, keys in graph.lists(OWL + "hasKey"):
-            yield from self._guarded([owner, *keys], self._key, owner, keys)
+            yield from self._guarded("HasKey", [owner, *keys], self._key, owner, keys)
         for rule in graph.members.get(SWRL + "Imp", ()):
-            yield from self._guarded(["_:"], self._rule, rule)
-        yield from (statement(UNREADABLE, literal_of(x)) for _, x in graph.literals.get(UNREAD, ()))
+            yield from self._guarded("DLSafeRule", [], self._rule, rule)
+        yield from (
+            statement(UNREADABLE, construct(x.value)) for _, x in graph.literals.get(UNREAD, ())
+        )
 
     def _plain(self) -> Iterator[tuple[str, Sequence[str]]]:
         graph = self._graph
@@ -104,21 +108,23 @@ class AxiomReader:
         try:
             operands = [self._operand(node, letters[at > 0]) for at, node in enumerate(nodes)]
         except Malformed:
-            return self._unreadable(nodes)
+            return self._unreadable(name, nodes)
         return [Axiom(kind_named(name), tuple(operands))]
 
-    def _guarded(self, nodes: list[str], read: Callable[..., Axiom], *args: object) -> list[Axiom]:
+    def _guarded(
+        self, name: str, nodes: list[str], read: Callable[..., Axiom], *args: object
+    ) -> list[Axiom]:
         try:
             return [read(*args)]
         except Malformed:
-            return self._unreadable(nodes)
+            return self._unreadable(name, nodes)
 
-    def _unreadable(self, nodes: Sequence[str]) -> list[Axiom]:
+    def _unreadable(self, name: str, nodes: Sequence[str]) -> list[Axiom]:
         """What is said of an annotation property or of a built-in term is no logical axiom."""
         entities, named = self._entities, list(filterfalse(is_blank, nodes))
         terms = entities.classes, entities.properties, entities.data_properties
         logical = all(any(x in each for each in (*terms, entities.individuals)) for x in named)
-        return [statement(UNREADABLE, *named)] * logical
+        return [statement(UNREADABLE, construct(name, *named))] * logical
 
     def _chain(self, whole: str, links: list[str]) -> Axiom:
         if not links:

@@ -36,7 +36,6 @@ from axiomscore.ontology.ontology import Ontology
 from axiomscore.ontology.read import OntologyInput, read_ontology
 from axiomscore.prediction.model import Model, as_model
 from axiomscore.reasoning.reasoner import Reasoner
-from axiomscore.scoring.scorer import Scorer
 
 log = logging.getLogger(__name__)
 
@@ -93,8 +92,10 @@ class Reviewer:
 
         def prepare(source: OntologyInput) -> Pipeline:
             kb, engine = read_ontology(source), Reasoner(reasoner, reasoner_timeout)
-            scorer = Scorer(load_evidence(kb, data, inference=inference, reasoner=engine), loaded)
-            return Pipeline(Context(scorer, Scope(kb, bases), held, engine, seed), examples)
+            evidence = load_evidence(kb, data, inference=inference, reasoner=engine)
+            return Pipeline(
+                Context(evidence, loaded, Scope(kb, bases), held, engine, seed), examples
+            )
 
         self.pipeline = prepare(ontology)
         self.kb, self._earlier = self.pipeline.context.kb, None if since is None else prepare(since)

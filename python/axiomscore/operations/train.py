@@ -9,7 +9,7 @@ from axiomscore.axioms.decisions import DecisionsInput, read_decisions
 from axiomscore.axioms.kinds import CLASS_KINDS, PAIR_KINDS, Kind
 from axiomscore.axioms.scores import ScoresInput
 from axiomscore.axioms.terms import Axiom
-from axiomscore.axioms.unscored import individuals_in, is_assertion
+from axiomscore.axioms.unscored import UNREADABLE, individuals_in, is_assertion
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.read import DataInput, load_evidence, sources_of
@@ -103,6 +103,7 @@ def _portable(kb: Ontology, evidence: Evidence | None) -> list[Axiom]:
     Any that names an individual is left out, and the subsumptions that rest on it are put in.
     """
     others = [each for each in kb.logical_axioms if not (each.is_atomic or is_assertion(each))]
+    others = [each for each in others if each.kind != UNREADABLE]
     kept = [each for each in others if not individuals_in(each)]
     if evidence and evidence.inference and len(kept) < len(others):
         saturation, size = evidence.knowledge(Reasoner()).saturation, len(kb.classes)

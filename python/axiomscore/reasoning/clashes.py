@@ -82,7 +82,9 @@ class Clashes:
             climbs = [climbs[0][:-2] + proofs.climb(climbs[0][-2], x) for x in why[:2]]
         words = [proofs.spell(climb) or "a class expression" for climb in climbs]
         chain = ", but ".join(words)
-        if not words[1:] and climbs[0][0] < self._theory.first_part:
+        if not words[1:] and climbs[0][0] in proofs.individuals:
+            chain = "it is asserted to be in a class that can have no member"
+        elif not words[1:] and climbs[0][0] < self._theory.first_part:
             chain += ", which can have no member"
         blamed = [*implying, *broken, *causes][0]
         return Clash(blamed, nodes, chain, causes)

@@ -11,7 +11,9 @@ from axiomscore.reasoning.saturation import Saturation
 from axiomscore.reasoning.seeds import Seed
 
 
-def implied_facts(done: Materialisation, saturation: Saturation, hierarchy: Hierarchy) -> Facts:
+def implied_facts(
+    done: Materialisation, saturation: Saturation, hierarchy: Hierarchy, by_use: bool
+) -> Facts:
     """The same object if nothing follows that the hierarchy does not show."""
     seeds, facts = done.seeds, done.seeds.facts
     # The individual that stands for each name.
@@ -21,7 +23,7 @@ def implied_facts(done: Materialisation, saturation: Saturation, hierarchy: Hier
     nodes, place = np.unique(node[stand_ins], return_inverse=True)
     shape = len(nodes), len(facts.unnamed)
     asserted = incidence(place, seeds.set_of[stand_ins], shape) @ facts.sets
-    implied = _implied_types(done, saturation, hierarchy, nodes, asserted)
+    implied = _implied_types(done, saturation, hierarchy, nodes, asserted, by_use)
     extra = _implied_links(done, saturation)
     merged = np.flatnonzero(one != np.arange(seeds.size))
     if not (implied.nnz or len(merged) or any(map(len, extra))):
@@ -69,11 +71,13 @@ def _implied_types(
     hierarchy: Hierarchy,
     nodes: Ids,
     asserted: Sparse,
+    by_use: bool,
 ) -> Sparse:
     """Node × type: those that the asserted ones do not lie under."""
     theory, seeds = saturation.theory, done.seeds
     classes, shape = theory.bottom, (len(nodes), theory.size)
     concepts = sorted(seeds.given.union(np.unique(done.tables[GIVEN].since()[1]).tolist()))
+    concepts = [each for each in concepts if by_use or theory.role_of(each) is None]
     beyond = {c: {x for x in saturation.of(c) if 0 < x < classes} for c in concepts}
     for concept in filter(classes.__gt__, concepts):
         beyond[concept].difference_update(row(hierarchy.ancestors, concept).tolist())

@@ -8,11 +8,14 @@ import json
 import os
 import sys
 import threading
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain, islice
 from queue import Queue
 from typing import Any
 
 _OWLAPI = "org.semanticweb.owlapi."
+_AT_ONCE = 32
 
 
 def main(name: str, jar: str) -> None:
@@ -30,7 +33,7 @@ def main(name: str, jar: str) -> None:
         try:
             answer = _answer(name, **json.loads(requests.get()))
         except jpype.JException as error:
-            answer = {"error": str(error).strip().splitlines()[0][:300]}
+            answer = {"error": str(error).strip().splitlines()[0][:300], "refused": True}
         print(json.dumps(answer), file=answers, flush=True)
 
 
@@ -47,18 +50,31 @@ def _answer(name: str, text: str, classes: list[str], most: int, classify: bool)
     reasoner, terms = _reasoner(name, text)
     if not reasoner.isConsistent():
         return {"consistent": False}
-    empty, parents = list[str](), []
-    for iri in classes:
-        named = terms.getOWLClass(JClass(_OWLAPI + "model.IRI").create(iri))
-        if not reasoner.isSatisfiable(named):
-            empty.append(iri)
-            if len(empty) == most:
-                break
-        elif classify:
-            above = reasoner.getSuperClasses(named, True).getFlattened()
-            same = reasoner.getEquivalentClasses(named).getEntities()
-            parents += [(iri, each.getIRI().toString()) for each in (*above, *same)]
-    return {"consistent": True, "empty": empty, "parents": parents}
+    create = JClass(_OWLAPI + "model.IRI").create
+    named = {iri: terms.getOWLClass(create(iri)) for iri in classes}
+    link = terms.getOWLObjectProperty(create("urn:axiomscore:link"))
+
+    def empty_among(iris: list[str]) -> Iterator[str]:
+        """Many at once, since with nominals each test goes through all the facts again."""
+        if len(iris) == 1:
+            yield from iris * (not reasoner.isSatisfiable(named[iris[0]]))
+            return
+        each = [terms.getOWLObjectSomeValuesFrom(link, named[iri]) for iri in iris]
+        if not reasoner.isSatisfiable(terms.getOWLObjectIntersectionOf(*each)):
+            yield from empty_among(iris[: len(iris) // 2])
+            yield from empty_among(iris[len(iris) // 2 :])
+
+    parents = []
+    if classify:
+        reasoner.getUnsatisfiableClasses()
+    size = 1 if classify or name == "elk" else _AT_ONCE
+    groups = (classes[start : start + size] for start in range(0, len(classes), size))
+    empty = list(islice(chain.from_iterable(map(empty_among, groups)), most or None))
+    for iri in sorted(named.keys() - empty) if classify else ():
+        above = reasoner.getSuperClasses(named[iri], True).getFlattened()
+        same = reasoner.getEquivalentClasses(named[iri]).getEntities()
+        parents += [(iri, each.getIRI().toString()) for each in (*above, *same)]
+    return {"consistent": True, "empty": empty, "parents": sorted(parents)}
 
 
 @lru_cache(maxsize=1)

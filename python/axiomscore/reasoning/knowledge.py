@@ -22,10 +22,16 @@ from axiomscore.reasoning.clashes import Clashes
 from axiomscore.reasoning.implied import implied_facts
 from axiomscore.reasoning.materialisation import Materialisation
 from axiomscore.reasoning.normalise import Normaliser
-from axiomscore.reasoning.profiles import is_plain_el, nearest_first, outside_dl, stated_facts
+from axiomscore.reasoning.profiles import (
+    about,
+    is_plain_el,
+    nearest_first,
+    outside_dl,
+    stated_facts,
+)
 from axiomscore.reasoning.proofs import Proofs
 from axiomscore.reasoning.questions import any_use, counterexample
-from axiomscore.reasoning.reasoner import Reasoner, Task, Unanswered
+from axiomscore.reasoning.reasoner import Answer, Reasoner, Refused, Task, Unanswered
 from axiomscore.reasoning.saturation import Saturation
 from axiomscore.reasoning.seeds import Seeds
 from axiomscore.reasoning.theory import TOP
@@ -58,11 +64,11 @@ class Knowledge:
         """Minimal inconsistent sets that only the reasoner found."""
         self._classified = self._complete = False
 
-    def facts(self) -> Facts:
-        """With the types, relations and identities that are implied."""
+    def facts(self, by_use: bool) -> Facts:
+        """With what is implied; unless `by_use`, without the types that domains and ranges give."""
         with self.lock:
             self.classify()
-            return implied_facts(self.data, self.saturation, self.kb.hierarchy)
+            return implied_facts(self.data, self.saturation, self.kb.hierarchy, by_use)
 
     def with_conclusions(self) -> list[Axiom]:
         """The axioms, and those that only the reasoner has found."""
@@ -97,7 +103,7 @@ class Knowledge:
             found += (beyond := [each for each in entangled if not is_plain_el(each)])
             if len(beyond) < len(entangled):  # those are entangled by way of these
                 found += [x for x in self.axioms if x.kind.startswith(("InverseObj", "Symmetric"))]
-        found += [x for concept in data.undecided for x in theory.ranging[concept]]
+        found += data.undecided
         return list(dict.fromkeys(found))
 
     @cached_property
@@ -112,9 +118,10 @@ class Knowledge:
             return
         task, classes = self.reasoner.task(), self.kb.classes.iris
         with self.attempt():
-            # The facts bear on classes only by way of individuals that the classes name.
-            named = any(map(individuals_in, self._schema))
-            answer = task.ask(self.consistent if named else self._schema, classes, classify=True)
+            # Facts bear on classes only by way of individuals that the axioms name.
+            if named := {name for each in self._schema for name in individuals_in(each)}:
+                given = about(named, self.consistent)
+            answer = self._ask(task, given if named else self._schema, classes)
             if not answer.consistent:
                 answer = task.ask(self.consistent, classes, classify=True)
             self._learn([*answer.parents, *((str(iri), NOTHING) for iri in answer.empty)])
@@ -129,11 +136,16 @@ class Knowledge:
         self.classify()
         with self.attempt():
             if self.needs_reasoner and not self.trouble:
-                empty = self.reasoner.task().ask(self.consistent, list(self.uses)).empty
-                for term in empty:
-                    self._add_inferred(self.uses[term], self.theory.bottom, term, NOTHING)
+                live = self.live()
+                for term in self.reasoner.task().ask(self.consistent, list(live)).empty:
+                    self._add_inferred(live[term], self.theory.bottom, term, NOTHING)
                 self.data.run()
         self._complete = True
+
+    def live(self) -> dict[Term, int]:
+        """The classes and the uses of properties that are not known to be empty."""
+        terms: dict[Term, int] = {**self.kb.classes.ids, **self.uses}  # type: ignore[dict-item]
+        return {term: x for term, x in terms.items() if not self.saturation.is_empty(x)}
 
     @cached_property
     def uses(self) -> dict[Term, int]:
@@ -156,7 +168,7 @@ class Knowledge:
             asserted = (x for x in self.axioms if is_assertion(x) and x not in self._refused)
             axioms += [x for x in asserted if names.isdisjoint(individuals_in(x))]
             axioms += stated_facts(seeds, self.theory, nodes)
-        while not task.ask(axioms).consistent:
+        while not self._ask(task, axioms).consistent:
             self.conflicts.append(conflict := task.justify(axioms))
             axioms.remove(conflict[-1])
         return axioms
@@ -182,6 +194,16 @@ class Knowledge:
             if self.reasoner.named:
                 raise
             self.trouble = error.cause
+
+    def _ask(self, task: Task, axioms: list[Axiom], classes: Sequence[str] = ()) -> Answer:
+        """Each axiom that the reasoner refuses is taken off the list, and left to the rules."""
+        while True:
+            try:
+                return task.ask(axioms, classes, classify=bool(classes))
+            except Refused:
+                self._refused.add(axiom := task.refused(axioms))
+                for each in (axioms, self._schema):
+                    each[:] = [other for other in each if other != axiom]
 
     @cached_property
     def _refused(self) -> set[Axiom]:

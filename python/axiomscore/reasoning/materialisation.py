@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from axiomscore.arrays import Ids, Mask, lowest_connected
+from axiomscore.axioms.namespaces import RDFS
 from axiomscore.axioms.terms import Axiom
-from axiomscore.ontology.data_ranges import is_understood, proof_of_membership
+from axiomscore.ontology.data_ranges import proof_of_membership
 from axiomscore.reasoning.rules import (
     CLAIMED,
     CLASH,
@@ -72,8 +73,8 @@ class Materialisation:
         self.merge_clashes: list[MergeClash] = []
         self.skipped: dict[Axiom, None] = {}
         """The axioms that imply too much to list."""
-        self.undecided: dict[int, None] = {}
-        """The data ranges that met a value of a datatype that is not understood."""
+        self.undecided: dict[Axiom, None] = {}
+        """The axioms that turn on a datatype or a value that is not understood."""
         self._seen: dict[object, list[int]] = {}
         self._closed: dict[int, set[int]] = {}
         self._seeded: set[int] = set()
@@ -152,7 +153,7 @@ class Materialisation:
         table, left, right = rule.head
         for found in matches:
             if rule.data_range != TOP or (rule.per and is_clash(table)):
-                found = kept(found, self._in_range(rule.data_range, found["y"]))
+                found = kept(found, self._in_range(rule, found))
             if rule != _CLAIMING and any(atom.table == GIVEN for atom in rule.body):
                 found = kept(
                     found, self.tables[REFUSED].find(found.get("old", found["x"]), found["c"]) < 0
@@ -174,13 +175,19 @@ class Materialisation:
                 both = [column[each] for each in (firsts, others) for column in premises]
                 self._add(table, first, values[others], rule, *both, found["x"][others])
 
-    def _in_range(self, concept: int, values: Ids) -> Mask:
-        test = proof_of_membership(self._theory.data_ranges[concept]) if concept else is_understood
-        distinct, place = np.unique(values, return_inverse=True)
-        answers = [test(self.seeds.literals[each]) for each in distinct.tolist()]
-        if None in answers:
-            self.undecided[concept] = None
-        return np.array(list(map(bool, answers)), dtype=bool)[place]
+    def _in_range(self, rule: Rule, found: Bindings) -> Mask:
+        """Per match: whether its value is known to be in the rule's data range."""
+        ranges, concept = self._theory.data_ranges, rule.data_range
+        test = proof_of_membership(ranges[concept] if concept else RDFS + "Literal")
+        distinct, place = np.unique(found["y"], return_inverse=True)
+        answers = np.array([test(self.seeds.literals[each]) for each in distinct.tolist()])[place]
+        unknown = np.equal(answers, np.array(None))
+        if rule.per and len(unknown):  # a single value breaks no limit
+            unknown &= np.bincount(found["x"])[found["x"]] > 1
+        if unknown.any():
+            axioms = [rule.cause] if rule.cause else self._theory.ranging[rule.head.right]
+            self.undecided |= dict.fromkeys(axioms)
+        return answers.astype(bool)
 
     def _admit(self, refusing: bool) -> None:
         """Close the new rows of `GIVEN` upward, but for those that clash."""

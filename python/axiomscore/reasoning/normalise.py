@@ -1,5 +1,6 @@
 """From axioms to the rules of a theory. What is no Horn rule is left out, and noted."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations, permutations
 from typing import Any
@@ -252,7 +253,6 @@ class Normaliser:
         if (term,) not in self._concepts:
             self._concepts[term,] = concept = self.theory.new_concept()
             self.theory.data_ranges[concept] = term
-        self.theory.ranging[self._concepts[term,]] += filter(None, [self._axiom])
         return self._concepts[term,]
 
     def _expanded(self, term: Term, depth: int = 0) -> Term:
@@ -270,6 +270,8 @@ class Normaliser:
             theory.uses["recognised"].append((role, self._axiom))
         if (role, filler) not in theory.recognised:
             theory.recognised[role, filler] = theory.new_concept()
+        if self._roles.is_data(role) and self._axiom:
+            theory.ranging[theory.recognised[role, filler]].append(self._axiom)
         return theory.recognised[role, filler]
 
     def _nominal(self, individual: Term) -> int:
@@ -291,13 +293,14 @@ class Normaliser:
 
     def _empty_data_properties(self, ranges: Iterable[Axiom]) -> None:
         """A value has one space, so two ranges with different ones are disjoint."""
-        theory, spaces = self.theory, self.theory.spaces
+        theory, spaces = self.theory, defaultdict[str, int](self.theory.new_concept)
         for axiom in ranges:
             name, datatype = map(str, axiom.operands)
             plain = is_datatype(datatype) and datatype not in (_ANY_LITERAL, RDF + "PlainLiteral")
             if plain and name in self._roles.data:
                 objects = theory.subjects(self._roles.data[name] ^ 1)
-                if (space := space_of(datatype)) not in spaces:
-                    spaces[space] = theory.new_concept()
-                theory.include(objects, spaces[space], axiom)
+                if datatype not in theory.datatypes:
+                    theory.datatypes[datatype] = theory.new_concept()
+                    theory.include(theory.datatypes[datatype], spaces[space_of(datatype)], None)
+                theory.include(objects, theory.datatypes[datatype], axiom)
         theory.separate(spaces.values(), None)

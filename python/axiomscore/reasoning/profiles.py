@@ -9,8 +9,8 @@ from scipy.sparse.csgraph import connected_components
 from axiomscore.arrays import incidence
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.terms import TOP_PROPERTY, Axiom, Expression, Literal, Op, Term, parts_of
-from axiomscore.axioms.unscored import UNREADABLE, is_chain, statement
-from axiomscore.ontology.data_ranges import value_of
+from axiomscore.axioms.unscored import UNREADABLE, individuals_in, is_assertion, is_chain, statement
+from axiomscore.ontology.data_ranges import membership
 from axiomscore.reasoning.seeds import Seeds
 from axiomscore.reasoning.theory import Theory
 
@@ -18,6 +18,7 @@ _SIMPLE_ONLY = (
     *(Op.MIN, Op.MAX, Op.EXACTLY, Op.SELF, Kind.FUNCTIONAL, Kind.DISJOINT_PROPERTIES),
     *(f"{name}ObjectProperty" for name in ("InverseFunctional", "Irreflexive", "Asymmetric")),
 )
+_FEW_FACTS = 200
 _EL = Kind.SUBCLASS, Kind.EQUIVALENT, Kind.DISJOINT, Kind.DOMAIN, Kind.RANGE, Op.AND, Op.SOME
 
 
@@ -35,7 +36,7 @@ def outside_dl(axioms: Sequence[Axiom], theory: Theory) -> Iterator[Axiom]:
 
     def is_refused(part: Axiom | Term) -> bool:
         if isinstance(part, Literal):
-            return not value_of(part).space
+            return not _is_well_formed(part)
         if not isinstance(part, Axiom | Expression):
             return False
         name, args = part
@@ -47,6 +48,10 @@ def outside_dl(axioms: Sequence[Axiom], theory: Theory) -> Iterator[Axiom]:
         return name in (UNREADABLE, "BuiltInAtom")
 
     return (x for x in axioms if any(map(is_refused, parts_of(x))))
+
+
+def _is_well_formed(literal: Literal) -> bool:
+    return bool(literal.language) or membership(literal.datatype)(literal)
 
 
 def _irregular_chains(theory: Theory) -> set[Axiom]:
@@ -84,13 +89,29 @@ def stated_facts(seeds: Seeds, theory: Theory, without: Set[int]) -> Iterator[Ax
             "ObjectPropertyAssertion", signature.properties.iris[role], name(x), name(y)
         )
     for x, role, value in links.values[kept[links.values[:, 0]]].tolist():
-        if value_of(literal := links.literals[value]).space:
+        if _is_well_formed(literal := links.literals[value]):
             yield statement(
                 "DataPropertyAssertion", signature.data_properties.iris[role], name(x), literal
             )
     for pair in links.same[kept[links.same[:, 0]]].tolist():
         if pair[0] != pair[1]:
             yield statement("SameIndividual", *map(name, pair))
+
+
+def about(names: Set[str], axioms: Sequence[Axiom]) -> list[Axiom]:
+    """Where facts are many, only those that these individuals lead to: each slows every test."""
+    facts = defaultdict(list)
+    for each in filter(is_assertion, axioms):
+        for name in individuals_in(each)[: None if "Individual" in each.kind else 1]:
+            facts[name].append(each)
+    if sum(map(len, facts.values())) <= _FEW_FACTS:
+        return list(axioms)
+    kept, waiting = set(), list(names)
+    for name in waiting:
+        for each in facts.pop(name, ()):
+            kept.add(each)
+            waiting += individuals_in(each) if each.kind != "DifferentIndividuals" else ()
+    return [each for each in axioms if each in kept or not is_assertion(each)]
 
 
 def nearest_first(axioms: Sequence[Axiom], start: Term) -> list[Axiom]:

@@ -56,6 +56,8 @@ class Proofs:
         why = self.why(path[-1], self._theory.bottom)
         if isinstance(why, Apart):
             return ", but ".join(self.spell(path[:-1] + self.climb(path[-1], x)) for x in why[:2])
+        if isinstance(why, Step) and self._theory.role_of(concept) == why.role:
+            return self.emptiness(why.successor)
         if isinstance(why, Step):
             filler = self._theory.successors.get(path[-1], (0, TOP))[1]
             if filler and self._saturation.is_empty(filler):
@@ -65,7 +67,7 @@ class Proofs:
 
     def spell(self, path: Sequence[int]) -> str:
         """Without the anonymous steps."""
-        return " -> ".join(filter(None, map(self.name, path)))
+        return " -> ".join(name for name, _ in groupby(filter(None, map(self.name, path))))
 
     def name(self, concept: int) -> str:
         theory, signature = self._theory, self._theory.signature
@@ -78,7 +80,7 @@ class Proofs:
         for role, loop in theory.loops.items():
             if loop == concept:
                 return f"{self._label(role)} relates it to itself"
-        for datatype, space in theory.spaces.items():
+        for datatype, space in theory.datatypes.items():
             if space == concept:
                 return signature.name(datatype)
         role, filler = self._restrictions.get(concept, (None, TOP))

@@ -7,8 +7,9 @@ import subprocess
 import sys
 import threading
 import time
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from importlib.util import find_spec
@@ -16,7 +17,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from axiomscore.axioms.terms import NOTHING, Axiom, Term, render
+from axiomscore.axioms.terms import NOTHING, Axiom, Expression, Term, render
+from axiomscore.axioms.unscored import construct
 from axiomscore.errors import AxiomScoreError
 
 NAMES = {"hermit": "HermiT", "elk": "ELK"}
@@ -34,7 +36,11 @@ _QUESTION = "urn:axiomscore:question:"
 
 
 class Unanswered(AxiomScoreError):
-    """The reasoner ran out of time, or could not take the ontology."""
+    """The reasoner ran out of time, or failed."""
+
+
+class Refused(Unanswered):
+    """It does not take some axiom."""
 
 
 class Answer(NamedTuple):
@@ -84,7 +90,7 @@ class Task:
             *map(_line, axioms),
             *(f"Declaration(Class(<{name}>))" for name in names),
             *(
-                f"SubClassOf(<{k}> {render(x, _iri)})"
+                f"SubClassOf(<{k}> {_spelled(x)})"
                 for k, x in names.items()
                 if k.startswith(_QUESTION)
             ),
@@ -101,7 +107,9 @@ class Task:
         finally:
             self._left -= time.monotonic() - start
         if "error" in found:
-            raise Unanswered(f"{name} cannot reason over this ontology: {found['error']}")
+            raise (Refused if found.get("refused") else Unanswered)(
+                f"{name} cannot reason over this ontology: {found['error']}"
+            )
         parents = [
             (str(names[a]), str(names[b])) for a, b in found.get("parents", ()) if b in names
         ]
@@ -114,16 +122,40 @@ class Task:
             answer = self.ask(part, [] if term is None else [term])
             return not answer.consistent or bool(answer.empty)
 
-        def needed(given: list[Axiom], rest: list[Axiom], is_new: bool) -> list[Axiom]:
-            if is_new and holds(given):
-                return []
-            if len(rest) <= 1:
-                return rest
-            first, second = rest[: len(rest) // 2], rest[len(rest) // 2 :]
-            of_second = needed(given + first, second, True)
-            return needed(given + of_second, first, bool(of_second)) + of_second
+        return _needed(holds, [], list(axioms))
 
-        return needed([], list(axioms), False)
+    def refused(self, axioms: Sequence[Axiom]) -> Axiom:
+        """The first of the axioms with which the reasoner refuses them."""
+
+        def is_refused(count: int) -> bool:
+            try:
+                self.ask(axioms[: count + 1])
+            except Refused:
+                return True
+            return False
+
+        if (place := bisect_left(range(len(axioms)), True, key=is_refused)) == len(axioms):
+            raise Unanswered(f"{self._reasoner.name} failed on this ontology")
+        return axioms[place]
+
+
+def _needed(
+    holds: Callable[[list[Axiom]], bool], given: list[Axiom], rest: list[Axiom]
+) -> list[Axiom]:
+    """QuickXplain: a minimal part of `rest` that holds with `given`, which alone does not."""
+    if len(rest) <= 1:
+        return rest
+    first, second = rest[: len(rest) // 2], rest[len(rest) // 2 :]
+    late = [] if holds(given + first) else _needed(holds, given + first, second)
+    return late if late and holds(given + late) else _needed(holds, given + late, first) + late
+
+
+def _spelled(term: Term) -> str:
+    """The OWL API wants two operands for a union or an intersection, and OWL 1 allowed one."""
+    if not isinstance(term, Expression):
+        return render(term, _iri)
+    is_short = len(term.args) == 1 and term.op.endswith(("UnionOf", "IntersectionOf"))
+    return f"{term.op}({' '.join(map(_spelled, term.args * (1 + is_short)))})"
 
 
 def _safe(iri: str) -> str:
@@ -141,11 +173,11 @@ def _line(axiom: Axiom) -> str:
     """The OWL API keeps operands in a set, and HermiT refuses a set of one."""
     repeated = [each for each, times in Counter(axiom.operands).items() if times > 1]
     if not (repeated and axiom.kind.startswith(("Disjoint", "Different"))):
-        return axiom.render(_iri)
-    term = render(repeated[0], _iri)
+        return _spelled(construct(axiom.kind, *axiom.operands))
+    term = _spelled(repeated[0])
     empty = _EMPTY[axiom.kind].format(term)
     rest = axiom._replace(operands=tuple(dict.fromkeys(axiom.operands)))
-    return f"SubClassOf({empty} <{NOTHING}>)" + rest.render(_iri) * (len(rest.operands) > 1)
+    return f"SubClassOf({empty} <{NOTHING}>)" + (_line(rest) if rest.operands[1:] else "")
 
 
 def jar_path() -> Path:

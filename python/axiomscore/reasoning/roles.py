@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
-from axiomscore.axioms.terms import Axiom, Expression, Op, Term
+from axiomscore.axioms.terms import Axiom, Expression, Term
 from axiomscore.axioms.vocabulary import Signature
 from axiomscore.reasoning.trail import Trail
 
@@ -41,10 +41,6 @@ class Roles:
         if isinstance(term, Expression):
             return self.of(term.args[0]) ^ 1
         return (self.data if data else self.objects)[str(term)]
-
-    def term(self, role: int) -> Term:
-        iri = self.iris[role >> 1]
-        return Expression(Op.INVERSE, (iri,)) if role & 1 else iri
 
     def is_data(self, role: int) -> bool:
         return self._first_data <= role < self.named

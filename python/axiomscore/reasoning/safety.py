@@ -130,19 +130,9 @@ class Safety(Entailments):
         self, axioms: list[Axiom], given: list[Axiom], task: Task
     ) -> Iterator[tuple[Axiom, str]]:
         """Each round finds one thing that is broken, and then the first axiom that breaks it."""
-        saturation, bottom, classes = (
-            self._saturation,
-            self._theory.bottom,
-            self._theory.signature.classes,
-        )
-        live = {x for x in range(bottom) if not saturation.is_empty(x)}
-        live -= {y for x in live for y in saturation.of(x) if x not in saturation.of(y)}
-        needed: dict[Term, str] = {classes.iris[x]: self._empties(x) for x in sorted(live)}
-        needed |= {
-            k: self._empties(x)
-            for k, x in self._knowledge.uses.items()
-            if not saturation.is_empty(x)
-        }
+        live, above = self._knowledge.live(), self._saturation.of
+        inherited = {y for x in live.values() for y in above(x) if x not in above(y)}
+        needed = {term: self._empties(x) for term, x in live.items() if x not in inherited}
         needed |= {counterexample(x): "it entails a rejected axiom" for x in self._rejected}
         while axioms:
             inclusions = (

@@ -74,10 +74,10 @@ class Theory:
         """Individual -> the concept that has it alone."""
         self.data_ranges: dict[int, Term] = {}
         """The fillers of data properties."""
-        self.ranging: dict[int, list[Axiom]] = defaultdict(list)
-        """The axioms that use each of those."""
-        self.spaces: dict[str, int] = {}
-        """The concept of each datatype that shares no value with the others."""
+        self.ranging: dict[object, list[Axiom]] = defaultdict(list)
+        """The concept of having a value in one of those -> the axioms that use it."""
+        self.datatypes: dict[str, int] = {}
+        """The concept of each built-in datatype that is a range."""
         self.limits: list[Limit] = []
         self.constraints: list[tuple[str, int]] = []
         """The type and the role of each characteristic of a property."""

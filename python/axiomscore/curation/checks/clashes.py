@@ -11,7 +11,7 @@ from axiomscore.axioms.unscored import individuals_in, is_assertion, is_chain
 from axiomscore.curation.context import Context
 from axiomscore.curation.finding import Finding, Standing
 from axiomscore.curation.overlaps import share
-from axiomscore.curation.violators import violated
+from axiomscore.curation.violators import Naming, violated
 from axiomscore.evidence.exact import count_axioms
 from axiomscore.reasoning.clashes import Clash
 
@@ -24,9 +24,9 @@ def check(context: Context) -> Iterator[Finding]:
     countable = [
         x
         for x in blamed
-        if context.kb.signature.ids(x) and (context.evidence.local or x.kind.compares)
+        if context.kb.signature.ids(x) and (context.counted.local or x.kind.compares)
     ]
-    counts = count_axioms(context.evidence, countable)
+    counts = count_axioms(context.counted, countable)
     figures = dict(
         zip(
             countable, zip(counts.support.tolist(), counts.score.tolist(), strict=True), strict=True
@@ -50,7 +50,9 @@ def check(context: Context) -> Iterator[Finding]:
             for x, y in chains.items()
             if (root := knowledge.data.root[x]) == x or root not in chains
         }
-        groups = context.naming.of_nodes({node: clash.chain for node, clash in chains.items()})
+        groups = Naming(knowledge, context.counted).of_nodes(
+            {node: clash.chain for node, clash in chains.items()}
+        )
         total, (support, score) = sum(each.total for each in groups), figures.get(axiom, (0, None))
         support = max(support, total) if support else None
         found = violated(axiom, _reason(axiom, total, support), support, groups)

@@ -16,7 +16,7 @@ _SEVERAL = 5
 
 
 def check(context: Context) -> Iterator[Finding]:
-    evidence, apart = context.evidence.stated, context.kb.axioms(Kind.DISJOINT)
+    evidence, apart = context.counted.stated, context.kb.axioms(Kind.DISJOINT)
     naming = Naming(context.knowledge, evidence)
     asserted = set(map(tuple, context.kb.axioms(Kind.SUBCLASS).tolist()))
     blamed: dict[tuple[int, int], dict[int, list[list[int]]]] = defaultdict(dict)

@@ -27,7 +27,8 @@ def check(context: Context) -> Iterator[Finding]:
         elif root in saturation.of(concept):
             reason = f"{proofs.spell(proofs.climb(concept, root))}, which is unsatisfiable"
         else:
-            reason = f"it needs {proofs.name(root)}, which is unsatisfiable"
+            name = theory.signature.label(str(_emptiness(theory, root).operands[0]))
+            reason = f"it needs {name}, which is unsatisfiable"
         yield Finding(
             axiom, Standing.UNSATISFIABLE, reason, strength=root is None, causes=tuple(causes)
         )
@@ -37,8 +38,8 @@ def _emptiness(theory: Theory, concept: int) -> Axiom:
     if (role := theory.role_of(concept)) is None:
         return Axiom(Kind.SUBCLASS, (theory.signature.classes.iris[concept], NOTHING))
     if theory.roles.is_data(role):
-        return statement("SubDataPropertyOf", theory.roles.term(role), BOTTOM_DATA_PROPERTY)
-    return Axiom(Kind.SUBPROPERTY, (theory.roles.term(role), BOTTOM_PROPERTY))
+        return statement("SubDataPropertyOf", theory.roles.iris[role >> 1], BOTTOM_DATA_PROPERTY)
+    return Axiom(Kind.SUBPROPERTY, (theory.roles.iris[role >> 1], BOTTOM_PROPERTY))
 
 
 def _is_meant(cause: Axiom, emptiness: Axiom, knowledge: Knowledge) -> bool:

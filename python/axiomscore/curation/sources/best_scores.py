@@ -41,13 +41,18 @@ def propose(context: Context, request: Request) -> Iterable[Finding]:
             each = proposal(axiom, reason, score / 2, True, Source.PREDICTED)
             found.append(each._replace(score=score, low=low, high=high))
         elif source == Source.EXACT and shows_counts:
-            counts = count_axioms(evidence, [axiom])
+            counts = count_axioms(context.counted, [axiom])
             both, support = int(counts.confirmations[0]), int(counts.support[0])
-            reason = f"{share(both, support)} of its few individuals confirm it"
+            reason = f"{share(both, support)} of its individuals confirm it"
             each = proposal(axiom, reason, both / (support + 2) / 2, doubtful=True)
-            found += [each._replace(score=score, support=support, counterexamples=0)] * (
-                support < ENOUGH
-            )
+            if (
+                both
+                and not counts.counterexamples[0]
+                and evidence.sizes[evidence.kb.classes.ids[axiom.operands[0]]] < ENOUGH
+            ):
+                found.append(
+                    each._replace(score=float(counts.score[0]), support=support, counterexamples=0)
+                )
     return outside_roles(context, request, found) if kind.is_disjointness else found
 
 
