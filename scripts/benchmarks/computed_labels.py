@@ -19,6 +19,7 @@ from axiomscore.prediction.methods import regressor
 from axiomscore.prediction.pairs import folds, pair_groups
 from axiomscore.prediction.paper.encoder import AxiomEncoder
 from axiomscore.prediction.paper.regressor import steps_and_grid
+from axiomscore.reasoning.reasoner import Reasoner
 
 FOLDER = DATA / "kb" / "db100k"
 TABLE_I_AXIOMS = 722
@@ -83,7 +84,8 @@ def hide_a_fifth(evidence: Evidence) -> tuple[Evidence, Mask]:
         fewer[types.sets_of(hidden)] = False
         if (~types.met_by(fewer)[populated]).sum() <= len(populated) // 5:
             kept = fewer
-    rest = Evidence(evidence.kb, evidence.facts.take(np.flatnonzero(kept[evidence.facts.set_of])))
+    facts = evidence.facts.take(np.flatnonzero(kept[evidence.facts.set_of]))
+    rest = Evidence(evidence.kb, facts).inferred(Reasoner())
     return rest, (evidence.sizes > 0) & (rest.sizes == 0)
 
 

@@ -42,7 +42,8 @@ def against_sparql(scratch: Path) -> None:
 
     texts = [text for _, text in read_candidates(FOLDER / "expected-counts.csv")]
     rows = assess(kb, texts, data=evidence)
-    axioms, sample = [row.axiom for row in rows], rows[:: len(rows) // SPARQL_SAMPLE]
+    axioms = [row.axiom for row in rows]
+    sample = assess(kb, axioms[:: len(rows) // SPARQL_SAMPLE], data=evidence, inference=False)
     sparql = SparqlScorer(kb, [types])
 
     def query() -> None:

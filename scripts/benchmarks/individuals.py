@@ -74,7 +74,7 @@ def rates(truth: Ids, found: Ids) -> Floats:
 
 
 def ten_folds(name: str, methods: list[str], both_ways: bool) -> Iterator[list[object]]:
-    evidence = read_evidence(KB / f"{name}.owl")
+    evidence = read_evidence(KB / f"{name}.owl", inference=False)
     distinct = evidence.kb.hierarchy.representative[1:]
     queries = [evidence.kb.classes.iris[term] for term in distinct if evidence.sizes[term] >= 10]
     truth = np.array([memberships(evidence, query)[0] for query in queries])
@@ -95,7 +95,7 @@ def ten_folds(name: str, methods: list[str], both_ways: bool) -> Iterator[list[o
 def untyped() -> Iterator[list[object]]:
     folder = KB / "dbpedia50k"
     data = [folder / "class_assertions.owl.gz", folder / "relations.nt.gz"]
-    evidence = read_evidence(folder / "ontology.owl", data)
+    evidence = read_evidence(folder / "ontology.owl", data, inference=False)
     population = evidence.population
     typed = np.random.default_rng(SEED).permutation(np.flatnonzero(population.set_of))
     test, train = np.split(typed, [len(typed) // 5])
@@ -127,7 +127,7 @@ def speed() -> Iterator[list[object]]:
     command = [sys.executable, "-m", "axiomscore", "classify", ontology, "--data", data]
     costs = {m: process_cost([*command, "--class", query, "--method", m]) for m in ("svm", "knn")}
 
-    evidence = read_evidence(ontology, data)
+    evidence = read_evidence(ontology, data, inference=False)
     features = default_features(evidence)
     members = floats(membership(evidence, features))
     members = members[:, ~gives_away(evidence, features, query)].toarray()

@@ -7,11 +7,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+from edits import with_pairs
 from hermit import Hermit
 from measure import DATA, table
 from random_ontologies import PROFILES, Case
 
 import axiomscore
+from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.terms import THING
 from axiomscore.errors import AxiomScoreError
 from axiomscore.ontology.triples import read_triples
@@ -88,12 +91,14 @@ def w3c(folder: Path) -> None:
 
 def elk(_: Path) -> None:
     kb = axiomscore.read_ontology(DATA / "hierarchies/cl.owl.gz", ignore_missing_imports=True)
-    reviewer, ids = axiomscore.Reviewer(kb), kb.classes.ids
-    faults, knowledge = reviewer.audit(), reviewer.pipeline.context.knowledge
+    faults, ids, edges = axiomscore.audit(kb), kb.classes.ids, kb.axioms(Kind.SUBCLASS)
+    # The release has its inferred parents written in, so those of defined classes are taken out.
+    bare = with_pairs(kb, Kind.SUBCLASS, edges[~np.isin(edges[:, 0], list(kb.defined))])
+    knowledge = axiomscore.Reviewer(bare).pipeline.context.knowledge
     stated = [each for each in knowledge.axioms if each.kind != "DLSafeRule"]
     answer = Reasoner("elk").task().ask(stated, kb.classes.iris, classify=True)
-    edges = [(ids[child], ids[parent]) for child, parent in answer.parents if child != parent]
-    missed = sum(parent not in knowledge.saturation.of(child) for child, parent in edges)
+    parents = [(ids[child], ids[parent]) for child, parent in answer.parents if child != parent]
+    missed = sum(parent not in knowledge.saturation.of(child) for child, parent in parents)
     tests = ([*x.causes, f"ClassAssertion(<{x.axiom.operands[0]}> <urn:x>)"] for x in faults)
     confirmed = sum(not Hermit(more=each).consistent for each in tests)
     table(
@@ -104,7 +109,7 @@ def elk(_: Path) -> None:
             "Ours",
             "Confirmed by HermiT",
         ],
-        [[len(edges), missed, len(answer.empty), len(faults), confirmed]],
+        [[len(parents), missed, len(answer.empty), len(faults), confirmed]],
     )
 
 

@@ -14,7 +14,7 @@ from axiomscore.axioms.unscored import is_assertion, statement
 from axiomscore.axioms.vocabulary import local_name
 from axiomscore.reasoning.materialisation import Materialisation, MergeClash, TypeClashes, is_clash
 from axiomscore.reasoning.proofs import Proofs
-from axiomscore.reasoning.rules import CLAIMED, GIVEN, MERGED, SAME, UP, Rule
+from axiomscore.reasoning.rules import CLAIMED, GIVEN, MERGED, SAME, TYPE, UP, Rule
 from axiomscore.reasoning.saturation import Apart
 from axiomscore.reasoning.seeds import Seed
 from axiomscore.reasoning.theory import Theory
@@ -72,7 +72,10 @@ class Clashes:
             dict.fromkeys([*self._causes([(GIVEN, x) for x, _ in sides]), *above, *broken[-1:]])
         )
         maker = self._tables[GIVEN].origin(sides[0][0])[0]
-        asserted = isinstance(maker, Seed) and maker.table in ("type", "nominal")
+        if isinstance(maker, Seed):
+            asserted = maker.table in ("type", "nominal")
+        else:  # a type that came with a merge is as good as asserted
+            asserted = maker.body[0].table == MERGED
         own = self._causes([(GIVEN, sides[0][0])], deep=False) + tuple(proofs.causes(*ends[0]))
         implying = [] if asserted and broken else [x for x in own if not _is_about_roles(x)]
         if not asserted:
@@ -105,11 +108,11 @@ class Clashes:
         return [cause]
 
     def _of_merge(self, clash: MergeClash) -> Clash:
-        claims = [self._tables[CLAIMED].row(claim) for claim in clash.claims]
+        claims = [self._tables[TYPE].row(claim) for claim in clash.claims]
         (first, own), (second, other) = claims
         path = self._path(first, second, int(clash.offered.max()) + 1, clash.offered.tolist())
         rule, origins = self._tables[SAME].origin(max(path))
-        rows: list[Row] = [*((SAME, x) for x in path), *((CLAIMED, x) for x in clash.claims)]
+        rows: list[Row] = [*((SAME, x) for x in path), *((TYPE, x) for x in clash.claims)]
         causes = *self._causes(rows), *self._constraint(clash.group, own, other)[-1:]
         names = " and ".join(local_name(self._seeds.name(node)) for node, _ in claims)
         types = " and ".join(self._proofs.name(x) or "a class expression" for x in (own, other))
@@ -146,7 +149,7 @@ class Clashes:
             elif isinstance(maker, Seed):
                 found += self._seeds.statements(maker, origins[0], right) * deep
             elif isinstance(maker, Rule):
-                found.append(maker.cause)
+                found += self._theory.roles.why(*maker.climb) if maker.climb else [maker.cause]
                 tables = [atom.table for atom in maker.body] * (1 + (maker.per is not None))
                 premises = zip(tables, origins, strict=False)
                 waiting += [each for each in premises if deep or each[0] == "meet"][::-1]

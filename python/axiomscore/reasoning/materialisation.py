@@ -14,6 +14,7 @@ import numpy as np
 from axiomscore.arrays import Ids, Mask, lowest_connected
 from axiomscore.axioms.namespaces import RDFS
 from axiomscore.axioms.terms import Axiom
+from axiomscore.errors import AxiomScoreError
 from axiomscore.ontology.data_ranges import proof_of_membership
 from axiomscore.reasoning.rules import (
     CLAIMED,
@@ -30,7 +31,16 @@ from axiomscore.reasoning.rules import (
 )
 from axiomscore.reasoning.saturation import Saturation
 from axiomscore.reasoning.seeds import Seeds
-from axiomscore.reasoning.tables import Atom, Bindings, Table, TooLarge, join, join_new, kept
+from axiomscore.reasoning.tables import (
+    MAX_ROWS,
+    Atom,
+    Bindings,
+    Table,
+    TooLarge,
+    join,
+    join_new,
+    kept,
+)
 from axiomscore.reasoning.theory import TOP
 
 _GIVEN = Atom(GIVEN, "x", "c")
@@ -55,7 +65,7 @@ class TypeClashes(NamedTuple):
 
 class MergeClash(NamedTuple):
     claims: tuple[int, int]
-    """Rows of `CLAIMED`, for two nodes that would be one."""
+    """Rows of `TYPE`, for two nodes that would be one."""
     group: int
     offered: Ids
     """The rows of `SAME` that may join them, beside those that were accepted."""
@@ -92,7 +102,7 @@ class Materialisation:
         """The nodes of the clashes that are new in this fork."""
         tables = (x.since(earlier.tables[k].size)[0] for k, x in self.tables.items() if is_clash(k))
         merges = self.merge_clashes[len(earlier.merge_clashes) :]
-        return np.concatenate([[self.tables[CLAIMED].row(x.claims[0])[0] for x in merges], *tables])
+        return np.concatenate([[self.tables[TYPE].row(x.claims[0])[0] for x in merges], *tables])
 
     def run(self) -> None:
         """Catch up with the theory."""
@@ -148,7 +158,11 @@ class Materialisation:
             if rule.per is not None and matches:
                 matches = list(join_new(self.tables, rule.body, [0] * len(rule.body)))
         except TooLarge:
-            self.skipped |= dict.fromkeys([rule.cause] if rule.cause else ())
+            if rule.cause is None:
+                raise AxiomScoreError(
+                    f"the data implies over {MAX_ROWS:,} facts at once, which is the limit; try --no-inference"
+                ) from None
+            self.skipped[rule.cause] = None
             return
         table, left, right = rule.head
         for found in matches:
@@ -241,7 +255,7 @@ class Materialisation:
 
     def _conflicts(self, owners: Ids, nodes: Ids) -> Iterator[tuple[int, tuple[int, int], int]]:
         """Each owner with two nodes whose types are disjoint: with the claims and their group."""
-        body = Atom(CLAIMED, "x", "t"), _GROUPED
+        body = Atom(TYPE, "x", "t"), _GROUPED
         found = join(self.tables, body, {"owner": owners, "x": nodes})
         if len(found["x"]):
             found = kept(found, np.lexsort([found[each] for each in ("t", "g", "owner")]))

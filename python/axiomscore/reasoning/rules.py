@@ -33,6 +33,8 @@ class Rule(NamedTuple):
     """If given, the values of the head's left are all one where these variables agree."""
     data_range: int = TOP
     """What the literal "y" must be in."""
+    climb: tuple[int, int] | None = None
+    """For a rule of the property hierarchy, its two roles."""
 
 
 def links(role: int) -> Hashable:
@@ -73,7 +75,8 @@ class Rules:
             # Counting closes relations under the hierarchy by itself, but not values.
             *(up for role in filter(roles.is_data, used) for up in roles.above(role) - {role}),
         }
-        self.active = {role & ~1 for role in roles.below(wanted & fed) & fed}
+        self._wanted = {role & ~1 for role in wanted & fed}
+        self.active = self._wanted | {role & ~1 for role in roles.below(wanted)} & used
         self._transitive = {x.whole & ~1: x.cause for x in roles.chains if len({*x[:3]}) == 1}
         self.rows: dict[Hashable, list[tuple[int, int, Cause]]] = defaultdict(list)
         """The tables that hold parts of axioms."""
@@ -133,9 +136,10 @@ class Rules:
     def _of_roles(self) -> Iterator[Rule]:
         theory, roles = self._theory, self._theory.roles
         for role in sorted(self.active):
-            for parent, cause in roles.parents.get(role, ()):
-                if self._has(parent):
-                    yield Rule((link(role, "x", "y"),), self._derived(parent, "x", "y"), cause)
+            for above in sorted(roles.above(role) - {role}):
+                if above & ~1 in self._wanted:
+                    head = self._derived(above, "x", "y")
+                    yield Rule((link(role, "x", "y"),), head, climb=(role, above))
         for role, cause in self._transitive.items():
             if self._has(role):
                 step = self._derived(role, "x", "y")

@@ -15,7 +15,7 @@ _NONE: Ids = np.zeros(0, dtype=np.int64)
 
 
 class TooLarge(Exception):
-    """A join would have over `MAX_ROWS` rows."""
+    """A join would multiply its rows to over `MAX_ROWS`."""
 
 
 class _Run:
@@ -153,7 +153,7 @@ def join(tables: Mapping[Hashable, Table], body: Sequence[Atom], bindings: Bindi
             }
             sizes = {way: sum(int(span[2].sum()) for span in options[way]) for way in options}
             at, column = min(sizes, key=sizes.__getitem__)
-            if sizes[at, column] > MAX_ROWS:
+            if sizes[at, column] > max(MAX_ROWS, 2 * len(bindings[body[at][1 + column]])):
                 raise TooLarge
             places, rows, others = _followed(options[at, column], column)
             bindings = kept(bindings, places) | {(at,): rows, body[at][2 - column]: others}
