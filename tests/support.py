@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import pytest
 
+import axiomscore
 from axiomscore.reasoning.reasoner import jar_path
 
 ROOT = Path(__file__).parents[1]
@@ -27,3 +28,11 @@ class Run(NamedTuple):
     def rows(self):
         assert self.status == 0, self.err
         return list(csv.DictReader(io.StringIO(self.out)))
+
+
+def nocturnal_birds(ontology):
+    """A model that has been told that birds are nocturnal, and so predicts it of the kiwi."""
+    birds = "Bird", "FlightlessBird", "FlyingBird", "Penguin", "Ostrich", "Emu"
+    others = "NocturnalAnimal", "Fish", "Food", "Reptile", "Insect", "Mammal"
+    scores = {f"{x} SubClassOf {y}": 1 if y == others[0] else -1 for x in birds for y in others}
+    return axiomscore.train(ontology, scores)

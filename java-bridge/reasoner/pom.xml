@@ -9,7 +9,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>axiomscore-reasoner</artifactId>
-  <description>ELK and HermiT in one jar, which Python loads for --reasoner</description>
+  <description>ELK for --reasoner elk, and a second HermiT that judges the tests</description>
 
   <dependencies>
     <dependency>

@@ -87,7 +87,8 @@ def exact_speed(name: str) -> tuple[object, ...]:
         count_axioms(fresh.pop(), axioms)
 
     ours = seconds(score) / len(axioms)
-    counts, sparql = count_axioms(evidence, axioms), SparqlScorer(evidence.kb, SOURCES[name][1:])
+    counts = count_axioms(evidence.stated, axioms[:SPARQL_SAMPLE])
+    sparql = SparqlScorer(evidence.kb, SOURCES[name][1:])
     expected = zip(counts.support, counts.confirmations, counts.counterexamples, strict=True)
 
     def query() -> None:
@@ -159,7 +160,7 @@ def accuracy(name: str) -> Iterator[tuple[object, ...]]:
         composition = Composition(evidence, means)
         composed = np.array([composition.score(axiom.kind, *axiom.operands) for axiom in axioms])
 
-        predictor = ExpressionPredictor(part, signature)
+        predictor = ExpressionPredictor(part, signature, evidence.kb.logic)
         start = time.perf_counter()
         predicted = np.empty(len(axioms))
         for kind in CLASS_KINDS:

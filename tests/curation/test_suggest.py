@@ -8,7 +8,7 @@ from axiomscore.curation.finding import Standing
 from axiomscore.curation.output.groups import as_groups
 from axiomscore.errors import AxiomScoreError
 from axiomscore.operations.findings import Reviewer, suggest
-from support import COMMAND, EXAMPLE, EXAMPLE_MODEL
+from support import COMMAND, EXAMPLE, nocturnal_birds
 
 # Two things that overlap freely, which makes no overlap elsewhere telling.
 MIXING = {"X Y": 100, "X": 100, "Y": 100}
@@ -59,7 +59,7 @@ def test_a_class_without_individuals_is_ranked_by_the_schema(park):
 
 
 def test_predicted_scores_are_only_questions_with_their_interval():
-    found = suggest(EXAMPLE, model=EXAMPLE_MODEL, top=0)
+    found = suggest(EXAMPLE, model=nocturnal_birds(EXAMPLE), classes=["Kiwi"], top=0)
     predicted = [each for each in found if each.source is Source.PREDICTED]
     assert {each.standing for each in predicted} == {"question"}
     assert all(each.low <= each.score <= each.high for each in predicted)

@@ -9,10 +9,9 @@ import subprocess
 import time
 from contextlib import contextmanager
 
-import axiomscore
 from axiomscore.axioms.decisions import read_decisions
 from jvm import BRIDGE, ENVIRONMENT, JAVA, eventually, needs, process_state
-from support import EXAMPLE, EXAMPLE_MODEL
+from support import EXAMPLE, EXAMPLE_MODEL, nocturnal_birds
 
 TARGET = BRIDGE / "protege" / "target"
 pytestmark = needs(TARGET / "axiomscore-protege.jar", "xvfb-run")
@@ -150,7 +149,7 @@ def training_can_be_cancelled(protege):
 def a_model_file_gives_predictions(protege, home):
     assert f"{home / 'example.ttl'}: " in protege.load(home / "example.ttl")
     assert "has changed" in protege.load(EXAMPLE_MODEL), "the kiwi's label is another"
-    relabelled = axiomscore.train(home / "example.ttl")
+    relabelled = nocturnal_birds(home / "example.ttl")
     relabelled.save(home / "relabelled.axs")
     assert "up to date" in protege.load(home / "relabelled.axs")
     rows = protege.ranked(PARK + "Kiwi")

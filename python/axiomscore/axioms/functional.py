@@ -20,6 +20,7 @@ def functional_node(tokens: Tokens, head: str, depth: int = 0) -> Node:
         else:
             leaf = tokens.leaf()
             is_head = tokens.next == "(" and token.isalpha()
+            is_head &= head != "HasKey" or token.startswith(("Object", "Data", "Annotation"))
             args.append(functional_node(tokens, token, depth + 1) if is_head else leaf)
     tokens.take()
     return Node(head, args)

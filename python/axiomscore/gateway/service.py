@@ -15,6 +15,7 @@ from axiomscore.arrays import Floats, Ids
 from axiomscore.axioms.kinds import Kind, Source
 from axiomscore.errors import AxiomScoreError
 from axiomscore.gateway.wire import Methods
+from axiomscore.ontology.entailment import Status
 from axiomscore.prediction.model import Model
 from axiomscore.prediction.scores import Scores
 
@@ -34,7 +35,8 @@ _ENCODED_CELLS = 1 << 21
 _PREDICTION = np.dtype(
     [("score", "<f4"), ("low", "<f4"), ("high", "<f4"), ("logic", "i1"), ("source", "i1")]
 )
-_ASSESSMENT = struct.Struct("<3q3db")
+_ASSESSMENT = struct.Struct("<3q3dbb")
+_LOGIC_CODES = {"": -1, **{str(status): int(status) for status in Status}}
 _SOURCE_CODES: dict[str, int] = {source: code for code, source in enumerate(Source)}
 _SOURCE_CODES[""] = _SOURCE_CODES[Source.NO_EVIDENCE]
 
@@ -111,7 +113,10 @@ class Service:
             if error.file is None and error.line:
                 raise AxiomScoreError(f"axiom {offset + error.line}: {error.cause}") from None
             raise
-        return b"".join(_ASSESSMENT.pack(*row[1:7], _SOURCE_CODES[row.source]) for row in rows)
+        return b"".join(
+            _ASSESSMENT.pack(*row[1:7], _SOURCE_CODES[row.source], _LOGIC_CODES[row.logic])
+            for row in rows
+        )
 
     def partners(self, iri: str, top: int) -> bytes:
         return self._listing(self.workspace.partners(iri, top))

@@ -107,7 +107,7 @@ class Expressions:
             return node
         return self._constructed(self._blank[node], data, depth + 1)
 
-    def _constructed(self, parts: dict[str, _Value], data: bool, depth: int) -> Expression:
+    def _constructed(self, parts: dict[str, _Value], data: bool, depth: int) -> Term:
         if OWL + "onProperty" in parts:
             return self._restriction(parts, depth)
         for op, predicate in LISTS.items():
@@ -115,9 +115,10 @@ class Expressions:
                 if op is Op.ONE_OF:
                     data = isinstance(items[0], Literal)
                     return _expression(op, data, *map(self._individual, items))
-                return _expression(op, data, *[self._term(item, data, depth) for item in items])
+                terms = [self._term(item, data, depth) for item in items]
+                return _expression(op, data, *terms) if terms[1:] else terms[0]
             if parts.get(predicate) == RDF + "nil" and not data:
-                return Expression(Op.AND, (THING if op is Op.AND else NOTHING,))
+                return THING if op is Op.AND else NOTHING
         if opposite := parts.get(OWL + ("datatypeComplementOf" if data else "complementOf")):
             return _expression(Op.NOT, data, self._term(opposite, data, depth))
         if data and OWL + "onDatatype" in parts:

@@ -240,7 +240,7 @@ class Model:
         from axiomscore.prediction.expressions.predictor import ExpressionPredictor
 
         with self._archive.reading():
-            return ExpressionPredictor(part, self.signature)
+            return ExpressionPredictor(part, self.signature, self._entailment(Sort.CLASS))
 
     def _ids(self, names: Iterable[str], sort: Sort) -> NDArray[np.int64]:
         ids, resolve = self.signature.of(sort).ids, self.reader.names.resolve

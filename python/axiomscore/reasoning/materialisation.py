@@ -160,7 +160,7 @@ class Materialisation:
         except TooLarge:
             if rule.cause is None:
                 raise AxiomScoreError(
-                    f"the data implies over {MAX_ROWS:,} facts at once, which is the limit; try --no-inference"
+                    f"one rule implies over {MAX_ROWS:,} facts, the limit; try --no-inference"
                 ) from None
             self.skipped[rule.cause] = None
             return

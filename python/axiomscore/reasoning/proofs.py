@@ -134,5 +134,5 @@ class Proofs:
                     if result == goal and used is None:
                         yield roles.why(role, whole), [(successor, premise)]
                     elif result == goal and used:
-                        causes = [*roles.why(role, used.first), used.cause]
+                        causes = [*roles.why(role, used.first), *used.causes]
                         yield causes + roles.why(used.whole, whole), [(successor, premise)]

@@ -17,8 +17,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from axiomscore.axioms.terms import NOTHING, Axiom, Expression, Term, render
-from axiomscore.axioms.unscored import construct
+from axiomscore.axioms.terms import NOTHING, Axiom, Term, render
 from axiomscore.errors import AxiomScoreError
 
 NAMES = {"hermit": "HermiT", "elk": "ELK"}
@@ -90,7 +89,7 @@ class Task:
             *map(_line, axioms),
             *(f"Declaration(Class(<{name}>))" for name in names),
             *(
-                f"SubClassOf(<{k}> {_spelled(x)})"
+                f"SubClassOf(<{k}> {render(x, _iri)})"
                 for k, x in names.items()
                 if k.startswith(_QUESTION)
             ),
@@ -150,14 +149,6 @@ def _needed(
     return late if late and holds(given + late) else _needed(holds, given + late, first) + late
 
 
-def _spelled(term: Term) -> str:
-    """The OWL API wants two operands for a union or an intersection, and OWL 1 allowed one."""
-    if not isinstance(term, Expression):
-        return render(term, _iri)
-    is_short = len(term.args) == 1 and term.op.endswith(("UnionOf", "IntersectionOf"))
-    return f"{term.op}({' '.join(map(_spelled, term.args * (1 + is_short)))})"
-
-
 def _safe(iri: str) -> str:
     """Anonymous individuals get names, which lifts OWL 2 DL's limits on how they are related."""
     iri = f"urn:axiomscore:{iri}" if iri.startswith("_:") else iri
@@ -173,8 +164,8 @@ def _line(axiom: Axiom) -> str:
     """The OWL API keeps operands in a set, and HermiT refuses a set of one."""
     repeated = [each for each, times in Counter(axiom.operands).items() if times > 1]
     if not (repeated and axiom.kind.startswith(("Disjoint", "Different"))):
-        return _spelled(construct(axiom.kind, *axiom.operands))
-    term = _spelled(repeated[0])
+        return axiom.render(_iri)
+    term = render(repeated[0], _iri)
     empty = _EMPTY[axiom.kind].format(term)
     rest = axiom._replace(operands=tuple(dict.fromkeys(axiom.operands)))
     return f"SubClassOf({empty} <{NOTHING}>)" + (_line(rest) if rest.operands[1:] else "")

@@ -52,10 +52,14 @@ class Roles:
         self._above.clear()
         self._trail.note(self._above.clear)
 
+    def new_role(self) -> int:
+        self._next += 2
+        return self._next - 2
+
     def chain(self, links: list[int], whole: int, cause: Cause) -> None:
         while len(links) > 2:
-            self.chains.append(Chain(links[-2], links[-1], self._next, cause))
-            links, self._next = [*links[:-2], self._next], self._next + 2
+            self.chains.append(Chain(links[-2], links[-1], rest := self.new_role(), cause))
+            links = [*links[:-2], rest]
         self.chains.append(Chain(links[0], links[1], whole, cause))
 
     def above(self, role: int) -> frozenset[int]:

@@ -7,17 +7,30 @@ on, as a concept, to what leads to it by `r`, where `r` then `s` implies a role 
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
-from axiomscore.reasoning.roles import Chain
+from axiomscore.reasoning.roles import Cause
 from axiomscore.reasoning.theory import TOP, Theory
+
+
+class Rule(NamedTuple):
+    """The first role and then the second imply the whole."""
+
+    first: int
+    second: int
+    whole: int
+    causes: list[Cause]
 
 
 class Steps:
     def __init__(self, theory: Theory) -> None:
         self._theory, roles = theory, theory.roles
-        mirrored = (Chain(b ^ 1, a ^ 1, whole ^ 1, cause) for a, b, whole, cause in roles.chains)
-        self._chains: dict[int, list[Chain]] = defaultdict(list)
-        for chain in (*roles.chains, *mirrored):
+        stated = [Rule(*x[:3], [x.cause]) for x in roles.chains]
+        stated += [Rule(b ^ 1, a ^ 1, whole ^ 1, causes) for a, b, whole, causes in stated]
+        self._chains: dict[int, list[Rule]] = defaultdict(list)
+        for chain in stated:
+            self._chains[chain.second].append(chain)
+        for chain in list(self._regrouped(stated)):
             self._chains[chain.second].append(chain)
         self._wanted: dict[int, set[int]] = defaultdict(set)
         self._concepts = {
@@ -31,6 +44,27 @@ class Steps:
         self._telling = {theory.bottom, *self.fillers, *self._meaning}
         self.forget()
 
+    def _regrouped(self, chains: list[Rule]) -> Iterator[Rule]:
+        """Paths are read from their far end, so "(a, b), c" is needed as "a, (b, c)"."""
+        roles, rests = self._theory.roles, dict[tuple[int, int], int]()
+
+        @cache
+        def implied(first: int, second: int) -> set[int]:
+            found = (x for up in roles.above(second) for x in self._chains.get(up, ()))
+            return {
+                up for x in found if x.first in roles.above(first) for up in roles.above(x.whole)
+            }
+
+        for a, b, both, causes in chains:
+            for first, c, whole, more in chains:
+                if first in roles.above(both) and not any(
+                    whole in implied(a, x) for x in implied(b, c)
+                ):
+                    if (b, c) not in rests:
+                        rests[b, c] = roles.new_role()
+                        yield Rule(b, c, rests[b, c], [])
+                    yield Rule(a, rests[b, c], whole, [*causes, *roles.why(both, first), *more])
+
     def forget(self) -> None:
         """For when the role hierarchy has changed."""
         self._tables: dict[int, _Table] = {}
@@ -41,7 +75,7 @@ class Steps:
             self._tables[role] = _Table(self, role)
         return set().union(*map(self._tables[role].__getitem__, concepts & self._telling))
 
-    def ways(self, role: int, concept: int) -> Iterator[tuple[int, int, Chain | None]]:
+    def ways(self, role: int, concept: int) -> Iterator[tuple[int, int, Rule | None]]:
         """Each concept that follows, with the role that it is about and the chain, if any."""
         theory, above = self._theory, self._theory.roles.above
         if concept == theory.bottom:

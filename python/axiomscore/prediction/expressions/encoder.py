@@ -14,6 +14,7 @@ from axiomscore.axioms.vocabulary import Signature
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.extensions import OBJECT_RESTRICTIONS, id_in, restriction, role, violation
 from axiomscore.ontology.data_ranges import ORDER_FACETS, membership, value_of
+from axiomscore.ontology.entailment import Entailment
 from axiomscore.prediction.expressions.profiles import Profiles, role_number, rows_for
 
 _CACHED = 1 << 14
@@ -34,7 +35,7 @@ class Encoder:
     """Composes vectors as if the members of a profile were independent of each other.
 
     `vector` takes a normalised term and remembers its results. Only `constructors` are encoded.
-    With `inference`, a proved violation counts against an expression, as in the exact scores.
+    With `logic`, a proved violation counts against an expression, as in the exact scores.
     """
 
     def __init__(
@@ -42,13 +43,14 @@ class Encoder:
         profiles: Profiles,
         signature: Signature,
         constructors: Collection[str],
-        inference: bool = False,
+        logic: Entailment | None = None,
     ) -> None:
-        self._inference = inference
+        self._logic = logic
         self._profiles, self._signature, self._constructors = profiles, signature, constructors
         self.sizes = profiles.sizes.astype(np.float32)
         # Only asserted types can put an individual in Neg.
         types, column = np.unique(profiles.asserted[:, 0], return_inverse=True)
+        self._types = types
         _, profile, count = profiles.asserted.T
         shape = len(self.sizes), len(types)
         self._holds = csr_array((count / self.sizes[profile], (profile, column)), shape, np.float32)
@@ -76,8 +78,13 @@ class Encoder:
         return np.array([self.vector(term), self._violating(term)])
 
     def _violators(self, term: Term) -> Floats:
-        if not (self._inference and isinstance(term, Expression)):
+        if self._logic is None:
             return np.zeros_like(self.sizes)
+        if not isinstance(term, Expression):
+            types = self._types * (self._types < len(self._logic.node))
+            named = np.full_like(types, self._signature.classes.ids.get(str(term), 0))
+            apart = self._logic.disjoint(named, types).astype(np.float32)
+            return self.negated(apart) * (1 - self.vector(term))
         if term.op in (Op.AND, Op.OR):
             return reduce(
                 either if term.op is Op.AND else np.multiply, map(self._violating, term.args)

@@ -38,7 +38,7 @@ def fit_expression_predictor(evidence: Evidence, public: Public, seed: int) -> P
         return None
     kb = evidence.kb
     sampler = AxiomSampler(profiles, kb.signature, seed)
-    encoder = Encoder(profiles, kb.signature, set(Op), evidence.inference)
+    encoder = Encoder(profiles, kb.signature, set(Op), evidence.types.logic)
     seen, rows, labels, uses = set(), [], [], Counter[str]()
     cost = evidence.types.closed.nnz + evidence.individuals * evidence.has_links
     batches = np.clip(_EFFORT // cost, *_BATCHES)

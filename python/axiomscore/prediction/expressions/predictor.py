@@ -10,6 +10,7 @@ from axiomscore.axioms.terms import Axiom, Term
 from axiomscore.axioms.vocabulary import Signature
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.exact import between_classes
+from axiomscore.ontology.entailment import Entailment
 from axiomscore.prediction.expressions.encoder import Encoder, not_learned
 from axiomscore.prediction.expressions.features import EMPTY, SIZES, features
 from axiomscore.prediction.expressions.profiles import Profiles
@@ -23,14 +24,14 @@ _BATCH = 4096
 class ExpressionPredictor:
     """The `Predictor` for class axioms, domains and ranges with an expression. Thread-safe."""
 
-    def __init__(self, part: Part, signature: Signature) -> None:
+    def __init__(self, part: Part, signature: Signature, logic: Entailment) -> None:
         self.features: Sequence[str] = part.facts["features"]
         constructors = frozenset(part.facts["constructors"])
         self._encoder = Encoder(
             Profiles.from_arrays(part.arrays),
             signature,
             constructors,
-            part.facts.get("inference", False),
+            logic if part.facts.get("inference") else None,
         )
         self._session = Session(part.graph)
 

@@ -13,6 +13,7 @@ public final class Assessment {
   private final double necessity;
   private final double score;
   private final Source source;
+  private final Logic logic;
 
   Assessment(ByteBuffer row) {
     support = row.getLong();
@@ -22,6 +23,13 @@ public final class Assessment {
     necessity = row.getDouble();
     score = row.getDouble();
     source = SOURCES[row.get()];
+    byte status = row.get();
+    logic = status < 0 ? null : Logic.values()[status];
+  }
+
+  /** What the ontology says of it. Null where that is not worked out, as for some expressions. */
+  public Logic logic() {
+    return logic;
   }
 
   public long support() {

@@ -22,11 +22,12 @@ public final class Candidate {
     return axiom;
   }
 
+  /** Null for a fault in an axiom of a type that is not scored. */
   public Kind kind() {
     return kind;
   }
 
-  /** The operands' IRIs; empty if one of them is an expression. */
+  /** The operands' IRIs; empty if one of them is an expression, or the type is not scored. */
   public List<String> operands() {
     return List.copyOf(operands);
   }
@@ -52,8 +53,8 @@ public final class Candidate {
   }
 
   /**
-   * For a finding: suggested, question, blocked, violated or unsatisfiable. Otherwise a {@link
-   * Logic}: open, entailed or contradicted; or empty where the hierarchy cannot tell.
+   * For a finding: suggested, question, blocked, violated or unsatisfiable. Otherwise entailed;
+   * open, if it is safe to add; or contradicted. Either may be unchecked instead.
    */
   public String standing() {
     return standing;
@@ -62,6 +63,11 @@ public final class Candidate {
   /** Whether this is an audit finding: about what the ontology says, not about what it lacks. */
   public boolean isFault() {
     return standing.equals("violated") || standing.equals("unsatisfiable");
+  }
+
+  /** Whether it has been checked, and can be added without breaking anything. */
+  public boolean isSafe() {
+    return List.of("suggested", "question", "open", "entailed").contains(standing);
   }
 
   /** The evidence, in one line. */

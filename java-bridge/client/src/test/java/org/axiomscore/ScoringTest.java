@@ -111,6 +111,7 @@ class ScoringTest {
     assertEquals(1, rows.get(0).score());
     assertEquals(Source.EXACT, rows.get(0).source());
     assertEquals(2, rows.get(1).counterexamples());
+    assertEquals(Logic.ENTAILED, rows.get(1).logic());
     assertEquals(Source.NO_EVIDENCE, rows.get(2).source());
     assertTrue(Double.isNaN(rows.get(2).score()));
   }

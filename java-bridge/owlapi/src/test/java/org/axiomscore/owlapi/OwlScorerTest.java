@@ -64,6 +64,7 @@ class OwlScorerTest {
             .ontology(snapshot)
             .model(folder.resolve("new.axs"))
             .train()
+            .publicTerm("owl:Thing")
             .progress((task, done, total) -> TASKS.add(task))
             .start();
     owl = new OwlScorer(scorer);

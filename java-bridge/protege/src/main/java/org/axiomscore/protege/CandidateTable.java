@@ -123,9 +123,11 @@ final class CandidateTable extends JPanel implements Session.Listener {
     List<Row> rows = selected();
     accept.setEnabled(
         !rows.isEmpty()
-            && rows.stream().noneMatch(row -> row.candidate.isFault() || isAsserted(row)));
+            && rows.stream().allMatch(row -> row.candidate.isSafe() && !isAsserted(row)));
     reject.setEnabled(
-        !rows.isEmpty() && rows.stream().noneMatch(row -> row.candidate.operands().isEmpty()));
+        !rows.isEmpty()
+            && rows.stream()
+                .allMatch(row -> row.candidate.isFault() || !row.candidate.operands().isEmpty()));
   }
 
   private void explain() {
