@@ -12,6 +12,7 @@ from edits import with_pairs
 from hermit import Hermit, document
 from measure import DATA, seconds, table
 
+from axiomscore.arrays import no_pairs
 from axiomscore.axioms.kinds import Kind
 from axiomscore.curation.finding import Standing
 from axiomscore.evidence.evidence import Evidence
@@ -102,7 +103,7 @@ def safety() -> Iterator[Row]:
 
 def domains_and_ranges() -> Iterator[Row]:
     kb, kinds = read(DBPEDIA50K[0]), (Kind.DOMAIN, Kind.RANGE)
-    hidden = replace(kb, asserted={k: v for k, v in kb.asserted.items() if k not in kinds})
+    hidden = with_pairs(with_pairs(kb, Kind.DOMAIN, no_pairs()), Kind.RANGE, no_pairs())
     evidence = read_evidence(hidden, DBPEDIA50K[1])
     declared: dict[tuple[Kind, int], list[int]] = {}
     for kind in kinds:

@@ -54,7 +54,7 @@ def test_it_beats_the_mean_on_unseen_expressions(tmp_path):
     world = World(0, size=400)
     evidence = read_evidence(*world.write(tmp_path))
     part = fit_expression_predictor(evidence, Public(), 0)
-    axioms = world.class_axioms(1500, 3, set(Op) - {Op.ONE_OF, Op.VALUE})
+    axioms = world.class_axioms(1500, 3, sorted(set(Op) - {Op.ONE_OF, Op.VALUE}))
     exact = count_axioms(evidence, axioms).score
     predicted = model_of(evidence.kb, part).predict(axioms, keep_going=True).score
     for kind in CLASS_KINDS:
@@ -62,7 +62,7 @@ def test_it_beats_the_mean_on_unseen_expressions(tmp_path):
         low, high = kind.score_range
         assert rows.sum() > 150
         assert low <= predicted[rows].min() and predicted[rows].max() <= high
-        assert np.sqrt(np.mean((predicted - exact)[rows] ** 2)) < 0.75 * exact[rows].std()
+        assert np.sqrt(np.mean((predicted - exact)[rows] ** 2)) < 0.7 * exact[rows].std()
 
 
 @pytest.mark.parametrize("groups", [3, 384])

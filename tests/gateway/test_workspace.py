@@ -96,6 +96,7 @@ def test_judging_names_counterexamples_and_the_logic(evidence):
         "Carnivore DisjointWith Mammal",
         "Otter SubClassOf eats only (Fish and Bird)",
         "eats Range Animal",
+        "Kiwi DisjointWith Kiwi",
     ],
 )
 def test_a_typed_axiom_is_checked_with_the_data(evidence, axiom):

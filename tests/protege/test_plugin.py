@@ -188,7 +188,7 @@ def typed_axioms_are_scored(protege):
     for text, shown in [
         ("mammal DisjointWith fish", "Counterexample: dolphin3"),
         ("otter SubClassOf eats some food", "exact"),
-        ("parent SubClassOf carnivore", "one side has no members"),
+        ("fish and reptile SubClassOf carnivore", "one side has no members"),
         ("eats Domain animal", "exact"),
         ("Functional eats", "speak against it"),
         ("otter SubClassOf yeti", "Encountered yeti"),

@@ -8,7 +8,7 @@ import numpy as np
 from axiomscore.arrays import Ids, Mask
 from axiomscore.axioms.decisions import Decision
 from axiomscore.axioms.kinds import Kind, Source
-from axiomscore.axioms.terms import Axiom
+from axiomscore.axioms.terms import TOP_PROPERTY, Axiom
 from axiomscore.curation.context import Context
 from axiomscore.curation.finding import Finding, Standing
 from axiomscore.ontology.decided import Decided
@@ -44,18 +44,12 @@ class Selection:
     def __init__(self, context: Context, decisions: list[Decision]) -> None:
         self._context, self.decisions = context, decisions
         self.decided = decided = Decided(context.kb, decisions)
-        self._safety = Safety(
-            context.knowledge,
-            *(
-                [
-                    context.axiom(kind, *ids)
-                    for kind in Kind
-                    for ids in rows(kind).tolist()
-                    if ids[0]
-                ]
-                for rows in (decided.accepted, decided.rejected)
-            ),
-        )
+
+        def axioms(rows: Callable[[Kind], Ids]) -> list[Axiom]:
+            found = (context.axiom(kind, *ids) for kind in Kind for ids in rows(kind).tolist())
+            return [each for each in found if TOP_PROPERTY not in each.operands]
+
+        self._safety = Safety(context.knowledge, axioms(decided.accepted), axioms(decided.rejected))
 
     def usable(self, kind: Kind, *ids: Ids) -> Mask:
         terms = zip(map(self._context.kb.signature.of, kind.sorts), ids, strict=True)
@@ -77,6 +71,8 @@ class Selection:
     def objections(self, axioms: Sequence[Axiom]) -> dict[Axiom, str]:
         """Why some of these cannot be added, in this order. May raise `Unanswered`."""
         safety, found = self._safety, {}
+        if any(TOP_PROPERTY in each.operands for each in axioms):
+            raise Unanswered("owl:topObjectProperty is beyond the reasoning used here")
         with safety.trial():
             axioms = [each for each in axioms if not safety.entails(each)]
             with self._context.knowledge.theory.trail.trial():

@@ -97,7 +97,7 @@ class Knowledge:
         with_reasoner = self.needs_reasoner and not self.trouble and self.reasoner.named != "elk"
         found = [*theory.partial, *data.skipped]
         if with_reasoner and self.has_room_for_data:
-            found = [each for each in found if each in self._refused]
+            found = [each for each in (*found, *theory.entangled()) if each in self._refused]
         elif theory.has_anonymous or not with_reasoner:
             entangled = theory.entangled()
             found += (beyond := [each for each in entangled if not is_plain_el(each)])

@@ -10,7 +10,7 @@ from axiomscore.arrays import incidence
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.terms import TOP_PROPERTY, Axiom, Expression, Literal, Op, Term, parts_of
 from axiomscore.axioms.unscored import UNREADABLE, individuals_in, is_assertion, is_chain, statement
-from axiomscore.ontology.data_ranges import membership
+from axiomscore.ontology.data_ranges import is_understood, membership, value_of
 from axiomscore.reasoning.seeds import Seeds
 from axiomscore.reasoning.theory import Theory
 
@@ -51,7 +51,9 @@ def outside_dl(axioms: Sequence[Axiom], theory: Theory) -> Iterator[Axiom]:
 
 
 def _is_well_formed(literal: Literal) -> bool:
-    return bool(literal.language) or membership(literal.datatype)(literal)
+    if literal.language or not is_understood(literal):
+        return bool(value_of(literal).space)
+    return membership(literal.datatype)(literal)
 
 
 def _irregular_chains(theory: Theory) -> set[Axiom]:

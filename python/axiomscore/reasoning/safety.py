@@ -197,7 +197,9 @@ class Safety(Entailments):
             self.ends(axiom),
         )
         self._knowledge.normaliser.add(axiom)
-        if kind is Kind.DISJOINT:
+        if kind is Kind.DISJOINT and ends[0] == ends[1]:
+            saturation.add_parent(ends[0], theory.bottom)
+        elif kind is Kind.DISJOINT:
             saturation.add_group(theory.groups[-1])
         elif kind.is_disjointness:
             saturation.add_disjoint_roles()
