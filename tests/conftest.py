@@ -7,7 +7,7 @@ from hypothesis import settings
 
 from axiomscore.axioms.vocabulary import local_name
 from axiomscore.cli.main import main
-from support import Run
+from support import HEADER, Run
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # some tests import ONNX Runtime themselves
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
@@ -37,15 +37,6 @@ def cli(capfd):
         return Run(status, *capfd.readouterr())
 
     return run
-
-
-HEADER = """
-@prefix : <http://example.org/t#> .
-@prefix other: <http://example.org/other#> .
-@prefix owl: <http://www.w3.org/2002/07/owl#> .
-@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
-<http://example.org/t> a owl:Ontology .
-"""
 
 
 @pytest.fixture

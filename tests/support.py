@@ -16,6 +16,13 @@ EXAMPLE = ROOT / "models" / "example.ttl"
 EXAMPLE_SCORES = ROOT / "models" / "example-scores.csv"
 EXAMPLE_MODEL = ROOT / "models" / "example.axs"
 COMMAND = [sys.executable, "-m", "axiomscore"]
+HEADER = """
+@prefix : <http://example.org/t#> .
+@prefix other: <http://example.org/other#> .
+@prefix owl: <http://www.w3.org/2002/07/owl#> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+<http://example.org/t> a owl:Ontology .
+"""
 needs_jar = pytest.mark.skipif(not jar_path().is_file(), reason="needs the jar with ELK and HermiT")
 
 

@@ -74,4 +74,48 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- The SPARQL servers that the Python tests run against. -->
+      <id>servers</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/servers</outputDirectory>
+                  <stripVersion>true</stripVersion>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.apache.jena</groupId>
+                      <artifactId>jena-fuseki-server</artifactId>
+                      <version>5.6.0</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.eclipse.rdf4j</groupId>
+                      <artifactId>rdf4j-http-server</artifactId>
+                      <version>5.0.3</version>
+                      <type>war</type>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.eclipse.jetty</groupId>
+                      <artifactId>jetty-runner</artifactId>
+                      <version>9.4.57.v20241219</version>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -27,6 +27,15 @@ def document(path: Path) -> str:
     return (serialize(kept, format=RdfFormat.N_TRIPLES) or b"").decode()
 
 
+def as_functional(path: Path) -> str:
+    """A file as the OWL API reads it."""
+    manager = _java(_API + "apibinding.OWLManager").createOWLOntologyManager()
+    ontology = manager.loadOntologyFromOntologyDocument(_java("java.io.File")(str(path)))
+    target = _java(_API + "io.StringDocumentTarget")()
+    manager.saveOntology(ontology, _java(_API + "formats.FunctionalSyntaxDocumentFormat")(), target)
+    return str(target)
+
+
 class Hermit:
     """Over a document without imports, and more axioms in functional syntax."""
 

@@ -44,7 +44,7 @@ def test_spellings(name, iri):
         ("Person", "ambiguous; write one of :Person, my:Person"),
         ("Athelte", f"the nearest is <{DBO}Athlete>"),
         (f"<{DBO}Athlet>", f"the nearest is <{DBO}Athlete>"),
-        ("neuron", f"the nearest is <{NEURON}> 'nerve cell'"),
+        ("neurone", f"the nearest is <{NEURON}> 'nerve cell'"),
         ("zz:Athlete", "--prefix zz=IRI"),
     ],
 )

@@ -93,7 +93,6 @@ def test_a_later_verdict_replaces_the_one_on_its_mirror_image(tmp_path):
     [
         ("format 1", "format 3", r":1: .*format 2, not '3'"),
         ("# axiomscore", "<rdf:RDF>", ":1: not a decisions file"),
-        ("reject\t", "<<<<<<< HEAD\nreject\t", ":5: an unresolved merge conflict"),
         ("reject\t", "maybe\t", ":5: unknown verdict 'maybe'"),
         (PARK + "Insect", "Insect", ":5: 'Insect' is not a full IRI"),
         ("Insect\t" + PARK + "Herbivore", "Otter\t" + PARK + "Carnivore", ":6: .*another verdict"),

@@ -8,17 +8,21 @@ import subprocess
 import sysconfig
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.request import Request, urlopen
+from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
+import requests
 
-from axiomscore import AxiomScoreError, assess, read_evidence
+from axiomscore import AxiomScoreError, assess, audit, read_evidence
 from axiomscore.axioms.terms import Op
-from axiomscore.evidence import endpoint
+from axiomscore.files import web
+from axiomscore.ontology.triples import read_triples
 from evidence.oracle import EX, World
+from jvm import BRIDGE, JAVA
 
+urlopen = build_opener(ProxyHandler({})).open
 ROW_CAP = 7
 ODD = EX + 'say"}^hi'
 VIRTUOSO_INI = """[Database]
@@ -34,6 +38,13 @@ ResultSetMaxRows = {cap}
 """
 
 
+RDF4J_STORE = """@prefix : <tag:rdf4j.org,2023:config/> .
+[] a :Repository ; :rep.id "data" ;
+    :rep.impl [ :rep.type "openrdf:SailRepository" ;
+        :sail.impl [ :sail.type "openrdf:MemoryStore" ] ] .
+"""
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
@@ -44,6 +55,14 @@ def program(name, package):
     return path or pytest.skip(f"{name} is absent; install {package}")
 
 
+def answers(port, path):
+    def ready():
+        with suppress(OSError), urlopen(f"http://127.0.0.1:{port}/{path}", timeout=60):
+            return True
+
+    return ready
+
+
 @contextmanager
 def running(command, folder, ready):
     log = folder / "server.log"
@@ -52,8 +71,8 @@ def running(command, folder, ready):
         subprocess.Popen(command, cwd=folder, stdout=out, stderr=out) as server,
     ):
         try:
-            deadline = time.monotonic() + 120
-            while ready not in log.read_text():
+            deadline = time.monotonic() + 90
+            while not (ready() if callable(ready) else ready in log.read_text()):
                 assert server.poll() is None and time.monotonic() < deadline, log.read_text()
                 time.sleep(0.1)
             yield
@@ -64,7 +83,7 @@ def running(command, folder, ready):
 @pytest.fixture(autouse=True)
 def environment(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(endpoint, "_PAUSES", (0, 0))
+    monkeypatch.setattr(web, "BACKOFF", 0)
     for name in ("USER", "PASSWORD", "TOKEN", "TIMEOUT"):
         monkeypatch.delenv(f"AXIOMSCORE_SPARQL_{name}", raising=False)
 
@@ -103,10 +122,54 @@ def virtuoso(files, tmp_path_factory):
     shutil.copy(files[2], folder)
     with running([command, "-f"], folder, "Server online"):
         load = "exec=DB.DBA.TTLP(file_to_string_output('data.ttl'), '', 'urn:g', 255);"
+        load += "DB.DBA.TTLP('<urn:x> a <http://example.org/C1> .', '', 'urn:other');"
         subprocess.run(
             [isql, f"127.0.0.1:{sql}", "dba", "dba", load], check=True, capture_output=True
         )
         yield f"http://127.0.0.1:{http}/sparql?default-graph-uri=urn:g"
+
+
+@pytest.fixture(scope="module")
+def graphs(files, tmp_path_factory):
+    """The data as N-Quads: in the default graph and two named ones, which overlap."""
+    path = tmp_path_factory.mktemp("graphs") / "data.nq"
+    triples = [str(quad.triple) for quad in read_triples(files[2])]
+    places = [[""], ["<urn:a>"], ["<urn:b>"], ["", "<urn:a>", "<urn:b>"]]
+    lines = (f"{x} {graph} .\n" for n, x in enumerate(triples) for graph in places[n % 4])
+    path.write_text("".join(line for line in lines if ODD not in line))
+    return path
+
+
+def java_server(name):
+    path = BRIDGE / "reasoner/target/servers" / name
+    return path if path.exists() else pytest.skip(f"{name} is absent; run scripts/test")
+
+
+@pytest.fixture(scope="module")
+def fuseki(graphs):
+    port, jar = free_port(), java_server("jena-fuseki-server.jar")
+    command = [*JAVA, "-jar", jar, "--localhost", f"--port={port}", f"--file={graphs}", "/data"]
+    with running(command, graphs.parent, answers(port, "$/ping")):
+        yield f"http://127.0.0.1:{port}/data/sparql"
+
+
+@pytest.fixture(scope="module")
+def rdf4j(graphs, tmp_path_factory):
+    port, folder = free_port(), tmp_path_factory.mktemp("rdf4j")
+    command = [*JAVA, f"-Dorg.eclipse.rdf4j.appdata.basedir={folder}", f"-Djava.io.tmpdir={folder}"]
+    command += ["-jar", java_server("jetty-runner.jar"), "--host", "127.0.0.1", "--port", str(port)]
+    with running(
+        [*command, java_server("rdf4j-http-server.war")], folder, answers(port, "protocol")
+    ):
+        url = f"http://127.0.0.1:{port}/repositories/data"
+        for path, form, body in (
+            ("", "text/turtle", RDF4J_STORE.encode()),
+            ("/statements", "application/n-quads", graphs.read_bytes()),
+        ):
+            with requests.Session() as client:
+                client.trust_env = False
+                client.put(url + path, body, headers={"Content-Type": form}).raise_for_status()
+        yield url
 
 
 @pytest.fixture
@@ -160,10 +223,54 @@ def test_an_endpoint_gives_what_its_dump_gives(server, files, request, tmp_path)
     assert repr(assess(ontology, axioms, data=tmp_path / "saved")) == repr(rows[0])
 
 
+@pytest.mark.parametrize("server", ["fuseki", "rdf4j"])
+def test_named_graphs_give_the_findings_of_the_file(server, graphs, files, request, tmp_path):
+    ontology = tmp_path / "ontology.ttl"
+    disjoint = "<http://www.w3.org/2002/07/owl#disjointWith>"
+    ontology.write_text(f"<{EX}C0> {disjoint} <{EX}C1>, <{EX}C2> . <{EX}i1> a <{EX}C0> .")
+    url = request.getfixturevalue(server)
+    remote, dumped = (audit(ontology, data=source) for source in (url, graphs))
+    assert len(dumped) == 2 and not remote.left_out
+    assert [(x.axiom, x.counterexamples, x.support, x.digests) for x in remote] == [
+        (x.axiom, x.counterexamples, x.support, x.digests) for x in dumped
+    ]
+    [unread] = read_evidence(files[1], url).kb.left_out
+    assert unread.startswith(f"{len(files[0].stated) + len(files[0].ages)} relations and values")
+
+
+def test_virtuoso_takes_digest_credentials(files, virtuoso, monkeypatch):
+    protected = virtuoso.replace("/sparql", "/sparql-auth")
+    monkeypatch.setenv("AXIOMSCORE_SPARQL_USER", "dba")
+    monkeypatch.setenv("AXIOMSCORE_SPARQL_PASSWORD", "dba")
+    assert (
+        read_evidence(files[1], protected).individuals
+        == read_evidence(files[1], virtuoso).individuals
+    )
+    monkeypatch.setenv("AXIOMSCORE_SPARQL_PASSWORD", "wrong")
+    with pytest.raises(AxiomScoreError, match="HTTP 401: check"):
+        read_evidence(files[1], protected)
+
+
+def test_retry_after_is_honoured_without_starting_again(files, proxy, monkeypatch):
+    waits, asked = [], []
+    monkeypatch.setattr("urllib3.util.retry.time.sleep", waits.append)
+
+    def alter(answer, query):
+        asked.append(query)
+        return (429, {"Retry-After": "7"}, b"") if len(asked) in (3, 4, 5, 6) else (200, {}, answer)
+
+    proxy.alter = alter
+    assert read_evidence(files[1], proxy.url).individuals
+    assert waits == [7] * 4 and len(set(asked)) == len(asked) - 4
+    proxy.alter = lambda *_: (429, {"Retry-After": "4000"}, b"")
+    with pytest.raises(AxiomScoreError, match="a wait of 4,000 s"):
+        read_evidence(files[1], proxy.url)
+
+
 def test_few_queries_are_asked(files, proxy):
     evidence = read_evidence(files[1], proxy.url)
     assess(evidence.kb, files[0].atomic_axioms(), data=evidence)
-    assert 0 < len(proxy.seen) <= 6
+    assert 0 < len(proxy.seen) <= 8
 
 
 @pytest.mark.parametrize(
@@ -200,10 +307,10 @@ def late(answer, _):
 @pytest.mark.parametrize(
     ("alter", "cause", "requests"),
     [
-        (without_a_group, "do not add up", 5),
-        (with_cut_lists, "do not add up", 4),
+        (without_a_group, "do not add up", 6),
+        (with_cut_lists, "do not add up", 5),
         (lambda answer, _: (200, {"X-SQL-State": "S1TAT"}, answer), "partial counts", 1),
-        (lambda *_: (503, {}, b""), "HTTP 503", 3),
+        (lambda *_: (503, {}, b""), "HTTP 503", 7),
         (lambda *_: (400, {"Content-Type": "text/plain"}, b"no\x1b way"), "HTTP 400: no way", 1),
         (lambda *_: (302, {"Location": "/moved"}, b""), "redirects to /moved", 1),
         (lambda *_: (200, {"Content-Type": "text/html"}, b"<p>"), "no SPARQL endpoint", 1),

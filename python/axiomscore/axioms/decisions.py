@@ -12,19 +12,19 @@ from typing import NamedTuple, NoReturn, TypeAlias
 from filelock import FileLock, Timeout
 
 from axiomscore.arguments import wrong
+from axiomscore.axioms.decision_rows import COLUMNS, FORMAT, read_rows
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.names import Names
 from axiomscore.axioms.parse import parse_stated
+from axiomscore.axioms.tables import as_text
 from axiomscore.axioms.terms import Axiom, render
 from axiomscore.axioms.unscored import FORMS, kind_named
 from axiomscore.axioms.vocabulary import Signature
 from axiomscore.errors import AxiomScoreError
-from axiomscore.files.inputs import PathLike
+from axiomscore.files.inputs import PathLike, plain_suffix
 from axiomscore.files.outputs import DECISIONS_TITLE, Content, atomic_write
 
-FORMAT = 2
 LOCK_SECONDS = 60
-_COLUMNS = ["verdict", "finding", "type", "left", "right", "note", "violators"]
 _IRI = re.compile(r'[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20<>"]+')
 _ANY = "*"
 _DIGESTS_A_LINE = 100  # a spreadsheet cuts a long cell short
@@ -60,6 +60,8 @@ class Decision(NamedTuple):
     topic: Topic = Topic.SUGGEST
     violators: frozenset[str] | None = frozenset()
     """Digests of those that were seen. None if that is unknown, as in format 1."""
+    extra: tuple[tuple[str, str], ...] = ()
+    """The name and the cell of each column that the user has added."""
 
 
 DecisionsInput: TypeAlias = PathLike | Iterable[Decision] | None
@@ -87,8 +89,11 @@ def record(
             held = {
                 key: old for key, old in _read(Path(path)).items() if old.axiom not in forgotten
             }
+            for key, new in added.items():
+                held[key] = new._replace(extra=new.extra or held.get(key, new).extra)
             text = io.StringIO()
-            csv.writer(text, delimiter="\t", lineterminator="\n").writerows(_lines(held | added))
+            delimiter = "," if plain_suffix(path) == ".csv" else "\t"
+            csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(_lines(held))
             with atomic_write(path, Content.DECISIONS) as stream:
                 stream.write(text.getvalue().encode())
     except Timeout:
@@ -107,76 +112,47 @@ def _keyed(decisions: Iterable[Decision]) -> _Held:
 
 
 def _lines(held: _Held) -> Iterator[list[str]]:
-    yield from ([f"{DECISIONS_TITLE}{FORMAT}"], _COLUMNS)
+    more = list(dict.fromkeys(name for each in held.values() for name, _ in each.extra))
+    yield from ([f"{DECISIONS_TITLE}{FORMAT}"], COLUMNS + more)
     for key in sorted(held):
-        axiom, verdict, note, topic, violators = held[key]
+        axiom, verdict, note, topic, violators, extra = held[key]
         left, *rest = (x if isinstance(x, str) else render(x) for x in axiom.operands)
         right = " ".join(map(render, axiom.operands[1:])) if rest[1:] else "".join(rest)
         left, right = (re.sub(r"^_:[\w-]+$", r"<\g<0>>", cell) for cell in (left, right))
         if "\n" in left + right or "\r" in left + right:
             raise AxiomScoreError("an axiom with a line break cannot be recorded")
         _axiom(axiom.kind, left, right)  # what could not be read back must not be written
+        cells = [dict(extra).get(name, "") for name in more]
         digests = [_ANY] if violators is None else sorted(violators)
         for start in range(0, len(digests) or 1, _DIGESTS_A_LINE):
             seen = " ".join(digests[start : start + _DIGESTS_A_LINE])
-            yield [verdict, topic, axiom.kind, left, right, note, seen]
+            yield [verdict, topic, axiom.kind, left, right, as_text(note), seen, *cells]
 
 
 def _read(path: Path) -> _Held:
-    try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
-    except FileNotFoundError:
-        return {}
-    except UnicodeDecodeError:
-        raise AxiomScoreError("a decisions file must be UTF-8 text", path) from None
-    except OSError as error:
-        raise AxiomScoreError(f"cannot read: {error.strerror}", path) from None
     held: _Held = {}
-    columns: list[str] = []
-    for number, line in enumerate(lines, 1):
+    for line, cells, extra in read_rows(path) if path.exists() else ():
         try:
-            cells = [cell.strip() for cell in next(csv.reader([line], delimiter="\t"), [])]
-            if not any(cells) or [cell.lower() for cell in cells if cell] == columns:
-                continue
-            if not columns:
-                columns = _columns(cells[0])
-                continue
-            for key, new in _keyed([_decision(cells, columns)]).items():
+            for key, new in _keyed([_decision(cells)._replace(extra=extra)]).items():
                 old = held.setdefault(key, new)
                 if old.verdict != new.verdict:
                     raise AxiomScoreError("an earlier line gives this axiom another verdict")
-                if new.violators:
-                    held[key] = old._replace(violators=new.violators.union(old.violators or ()))
-        except (AxiomScoreError, csv.Error) as error:
-            raise AxiomScoreError(str(error), path, number) from None
+                seen = new.violators.union(old.violators or ()) if new.violators else old.violators
+                held[key] = old._replace(violators=seen, extra=old.extra or new.extra)
+        except AxiomScoreError as error:
+            raise error.at(path, line) from None
     return held
 
 
-def _columns(title: str) -> list[str]:
-    if not title.startswith(DECISIONS_TITLE):
-        raise AxiomScoreError(
-            f"not a decisions file: it must begin with '{DECISIONS_TITLE}{FORMAT}'"
-        )
-    if (found := title.removeprefix(DECISIONS_TITLE)) not in ("1", "2"):
-        raise AxiomScoreError(f"this version reads decisions up to format {FORMAT}, not {found!r}")
-    return _COLUMNS[:-1] if found == "1" else _COLUMNS
-
-
-def _decision(cells: list[str], columns: list[str]) -> Decision:
-    if cells[0].startswith(("<<<<<<<", "=======", ">>>>>>>")):
-        raise AxiomScoreError("an unresolved merge conflict")
-    if len(cells) < 4 or any(cells[len(columns) :]) or cells[0].lower() in columns:
-        raise AxiomScoreError(f"expected just these columns, between tabs: {', '.join(columns)}")
-    verdict, finding, kind, left, right, note, seen = [*cells, "", "", ""][:7]
-    topic = Topic(finding.lower())
-    unknown = seen == _ANY or (topic is Topic.AUDIT and "violators" not in columns)
-    violators = None if unknown else frozenset(seen.split())
+def _decision(cells: dict[str, str]) -> Decision:
+    topic, kind, seen = Topic(cells["finding"].lower()), cells["type"], cells.get("violators")
+    unknown = seen == _ANY or (topic is Topic.AUDIT and seen is None)
     return Decision(
-        _axiom(kind_named(kind) if kind in FORMS else Kind(kind), left, right),
-        Verdict(verdict.lower()),
-        note,
+        _axiom(kind_named(kind) if kind in FORMS else Kind(kind), cells["left"], cells["right"]),
+        Verdict(cells["verdict"].lower()),
+        re.sub("^'(?=[=+@-])", "", cells.get("note", "")),
         topic,
-        violators,
+        None if unknown else frozenset((seen or "").split()),
     )
 
 

@@ -174,8 +174,9 @@ class _Index:
         return _grouped([(label, iri) for iri, label in self.terms.labels.items()])
 
     def like(self, text: str) -> list[str]:
-        """The terms whose label differs from the text only in case or spacing."""
-        return self._folded_labels.get(_fold(text), [])
+        """The terms with such a label, or else such a synonym, but for case and spacing."""
+        found = self._other_labels.get(text) or self._folded_labels.get(_fold(text))
+        return found or self._folded_synonyms.get(_fold(text), [])
 
     def nearest(self, text: str) -> str | None:
         text = _fold(text[:200])
@@ -194,7 +195,17 @@ class _Index:
 
     @cached_property
     def _folded_labels(self) -> dict[str, list[str]]:
-        return _grouped([(_fold(label), iri) for iri, label in self.terms.labels.items()])
+        labels = (*self.labels.items(), *self._other_labels.items())
+        return _grouped([(_fold(label), iri) for label, iris in labels for iri in iris])
+
+    @cached_property
+    def _other_labels(self) -> dict[str, list[str]]:
+        return _grouped([(x, iri) for iri, texts in self.terms.other_labels.items() for x in texts])
+
+    @cached_property
+    def _folded_synonyms(self) -> dict[str, list[str]]:
+        synonyms = (*self.terms.synonyms.items(), *self.terms.foreign_synonyms.items())
+        return _grouped([(_fold(text), iri) for iri, texts in synonyms for text in texts])
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
@@ -212,6 +223,6 @@ class _Index:
 
 def _grouped(pairs: list[tuple[str, str]]) -> dict[str, list[str]]:
     groups = defaultdict(list)
-    for key, member in pairs:
+    for key, member in dict.fromkeys(pairs):
         groups[key].append(member)
     return dict(groups)

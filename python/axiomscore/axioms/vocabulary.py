@@ -39,8 +39,14 @@ class Vocabulary:
     labels: Mapping[str, str] = field(default_factory=dict)
     """The preferred label of each IRI that has one."""
     synonyms: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Further labels and exact synonyms, in the language of `labels`."""
     definitions: Mapping[str, str] = field(default_factory=dict)
     deprecated: frozenset[str] = frozenset()
+    loose_synonyms: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Related, broad and narrow ones, which do not name the term."""
+    other_labels: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """In any language."""
+    foreign_synonyms: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.iris)
@@ -63,6 +69,9 @@ class Vocabulary:
         usable = np.ones(len(self), dtype=bool)
         usable[[0, *map(self.ids.__getitem__, self.obsolete)]] = False
         return usable
+
+    def all_labels(self, iri: str) -> set[str]:
+        return {self.labels.get(iri, ""), *self.other_labels.get(iri, ())} - {""}
 
     def label(self, iri: str) -> str:
         """What to call a term in front of people."""

@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
     findings.write_report(args, "Audit of", reviewer, found)
     rows = [*found, *found.unchecked]
     findings.write_findings(args, COLUMNS, rows if format_of(args) == "json" else found, reviewer)
-    tell(*found.notes)
+    tell(*found.notes, *(f"Not checked: {each}." for each in found.left_out))
     if skipped := found.unchecked:
         names = "; ".join(shorten(each.label, 100) for each in skipped[:_NAMED])
         rest = f" and {len(skipped) - _NAMED:,} more, which --format json lists" * bool(
@@ -36,6 +36,9 @@ def run(args: argparse.Namespace) -> int:
         )
         trouble = reviewer.pipeline.context.knowledge.trouble
         tell(f"Not checked in full{f' ({trouble})' * bool(trouble)}: {names}{rest}.")
-    elif not found:
+    elif len(reviewer.kb.classes) == 1:
+        tell("The ontology has no class, so only its properties and individuals were checked.")
+    elif not (found or found.left_out):
         tell("No findings.")
-    return findings.status(args, rows)
+    is_partial = found.left_out and "unchecked" in args.fail_on
+    return findings.FOUND if is_partial else findings.status(args, rows)

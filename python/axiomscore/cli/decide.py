@@ -45,14 +45,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from axiomscore.curation.output.accepted import check_target
     from axiomscore.ontology.candidates import read_candidates
-    from axiomscore.operations.findings import Options, decidable, decide_all, write_accepted
+    from axiomscore.operations.findings import (
+        Options,
+        decidable,
+        decide_all,
+        with_data,
+        write_accepted,
+    )
 
     if not (args.output or args.accept_from or any(vars(args)[verdict] for verdict in VERDICTS)):
         raise AxiomScoreError("nothing to do: give --accept, --reject or -o; see --help")
     # All that can be refused is refused before anything is written.
     if args.output:
         check_target(Path(args.output))
-    kb, prefixes = options.ontology_from(args), dict(args.prefix)
+    how = Options(data=args.data, reasoner=args.reasoner, reasoner_timeout=args.reasoner_timeout)
+    kb, prefixes = with_data(options.ontology_from(args), how), dict(args.prefix)
     axioms = {v: decidable(kb, vars(args)[v], prefixes, forgetting=v == "forget") for v in VERDICTS}
     display = (names := Names(kb.signature, prefixes)).display
     for line, text in read_candidates(args.accept_from) if args.accept_from else ():
@@ -61,9 +68,6 @@ def run(args: argparse.Namespace) -> None:
         except AxiomScoreError as error:
             raise error.at(args.accept_from, line) from None
     if verdicts := {None if v == "forget" else v: chosen for v, chosen in axioms.items() if chosen}:
-        how = Options(
-            data=args.data, reasoner=args.reasoner, reasoner_timeout=args.reasoner_timeout
-        )
         decide_all(kb, args.decisions, verdicts, args.note, args.force, how)
     tell(*(f"{v}: {axiom.render(display)}" for v, chosen in axioms.items() for axiom in chosen))
     if args.output:

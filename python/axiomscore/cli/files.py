@@ -4,13 +4,26 @@ import argparse
 from pathlib import Path
 
 from axiomscore.files.inputs import files_read, identity
-from axiomscore.files.outputs import Content, check_output, not_replaced
+from axiomscore.files.outputs import (
+    EXTENSIONS,
+    Content,
+    check_extension,
+    check_output,
+    not_replaced,
+)
 
 _INPUTS = ("ontology", "since", "data", "axioms", "scores", "context", "accept_from", "decisions")
 _OUTPUTS = {
     **dict.fromkeys(("output", "report", "plot", "save_context"), Content.OTHER),
     "save_evidence": Content.EVIDENCE,
     "save_types": Content.TYPES,
+}
+
+
+_EXTENSIONS = {
+    "output": (".csv", ".tsv", ".json"),
+    "report": (".html", ".htm"),
+    "save_context": (".txt",),
 }
 
 
@@ -32,6 +45,10 @@ def check_files(args: argparse.Namespace) -> None:
                     raise not_replaced(path, f"it is {use}")
                 taken[_file(path)] = "another output too"
                 check_output(path, content)
+                if content in EXTENSIONS:
+                    check_extension(path, EXTENSIONS[content])
+                elif holds := _EXTENSIONS.get(option) if "format" in args else None:
+                    check_extension(path, holds)
 
 
 def _file(path: Path) -> object:

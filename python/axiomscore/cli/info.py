@@ -12,7 +12,7 @@ from axiomscore.files.outputs import Content, content_of
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("ontology", metavar="MODEL|ONTOLOGY", help="the file to describe")
-    options.add_imports(parser)
+    options.add_ontology_options(parser)
     options.add_output(parser)
 
 

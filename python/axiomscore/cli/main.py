@@ -1,18 +1,23 @@
 """The entry point. Only the chosen command's module is imported, to start quickly."""
 
 import argparse
+import errno
+import io
 import os
 import sys
 from importlib import import_module
 
 from axiomscore import __version__
 from axiomscore.cli.files import check_files
+from axiomscore.cli.globs import parse_with_globs
 from axiomscore.cli.interrupt import forced_exit_on_interrupt
 from axiomscore.cli.messages import messages_on_stderr, printable
 from axiomscore.errors import AxiomScoreError
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+CLOSED_PIPE = 141
+"""Only with --fail-on, where 0 would pass the findings off as none."""
 
 # Each is a module here, with `add_arguments(parser)` and `run(args) -> int | None`.
 COMMANDS = {
@@ -53,7 +58,8 @@ def parse(argv: list[str]) -> argparse.Namespace:
         )
         module = import_module(f"axiomscore.cli.{name}")
         module.add_arguments(command)
-        return command.parse_intermixed_args(argv[1:], argparse.Namespace(run=module.run))
+        command.set_defaults(run=module.run)
+        return parse_with_globs(command, argv[1:])
     listing = [
         f"{job}:\n" + "\n".join(f"  {name:13}{text}" for name, text in group.items())
         for job, group in COMMANDS.items()
@@ -73,6 +79,9 @@ def parse(argv: list[str]) -> argparse.Namespace:
 
 
 def main(argv: list[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # on Windows a pipe is in a local code page
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     args = parse(sys.argv[1:] if argv is None else argv)
     try:
         with forced_exit_on_interrupt(INTERRUPTED), messages_on_stderr():
@@ -80,15 +89,16 @@ def main(argv: list[str] | None = None) -> int:
             status: int | None = args.run(args)
         sys.stdout.flush()
         return status or 0
-    except BrokenPipeError:
-        # Python flushes again on exit; give it somewhere to do so.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except KeyboardInterrupt:
         return INTERRUPTED
     except AxiomScoreError as error:
         cause = str(error)
     except OSError as error:
+        # Windows says EINVAL for a pipe that its reader has closed.
+        if error.errno in (errno.EPIPE, errno.EINVAL) and error.filename is None:
+            # Python flushes again on exit; give it somewhere to do so.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return CLOSED_PIPE if vars(args).get("fail_on") else 0
         cause = str(AxiomScoreError(error.strerror or str(error), error.filename))
     except MemoryError:
         cause = "out of memory"

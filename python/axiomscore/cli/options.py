@@ -18,27 +18,35 @@ def add_ontology(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "ontology", metavar="ONTOLOGY", help="an ontology file, in any OWL or RDF syntax"
     )
-    add_imports(parser)
+    add_ontology_options(parser)
 
 
-def add_imports(parser: argparse.ArgumentParser) -> None:
+def add_reading(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--fetch-imports", action="store_true", help="download imports that have no local copy"
     )
+    what = "go on without the malformed lines of N-Triples and N-Quads, and count them"
+    parser.add_argument("--skip-bad-lines", action="store_true", help=what)
+
+
+def add_ontology_options(parser: argparse.ArgumentParser) -> None:
+    add_reading(parser)
     parser.add_argument(
         "--ignore-missing-imports",
         action="store_true",
         help="go on without imports that cannot be found",
     )
+    parser.add_argument("--language", metavar="TAG", help="of the labels shown (default: en)")
 
 
 def ontology_from(args: argparse.Namespace, path: str | None = None) -> "Ontology":
-    options = {name: vars(args)[name] for name in ("fetch_imports", "ignore_missing_imports")}
-    return axiomscore.read_ontology(path or args.ontology, **options)
+    names = "fetch_imports", "ignore_missing_imports", "skip_bad_lines", "language"
+    return axiomscore.read_ontology(path or args.ontology, **{x: vars(args)[x] for x in names})
 
 
 def add_data(parser: argparse.ArgumentParser) -> None:
-    add_repeated(parser, "--data", "FILE|URL", "a file of individuals, or a SPARQL endpoint")
+    what = "files or a folder of individuals, or a SPARQL endpoint"
+    add_repeated(parser, "--data", "PATH|URL", what)
 
 
 def add_reasoner(parser: argparse.ArgumentParser) -> None:

@@ -8,7 +8,6 @@ from functools import cache
 from itertools import chain, islice
 from math import isfinite
 from numbers import Integral, Real
-from pathlib import Path
 from typing import Any, TypeAlias
 from unicodedata import combining, east_asian_width
 
@@ -18,6 +17,7 @@ from axiomscore.axioms.terms import Axiom
 from axiomscore.axioms.vocabulary import Signature
 from axiomscore.cli.messages import printable
 from axiomscore.cli.options import FORMATS, for_people
+from axiomscore.files.inputs import plain_suffix
 from axiomscore.files.outputs import atomic_write
 
 
@@ -33,7 +33,7 @@ _WIDEST = 90
 
 
 def format_of(args: argparse.Namespace) -> str | None:
-    suffix = Path(args.output or "").suffix.lower()[1:]
+    suffix = plain_suffix(args.output or "")[1:]
     return args.format or (suffix if suffix in FORMATS else None)
 
 

@@ -26,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "axioms", metavar="AXIOMS", help="one axiom a line, a CSV or an ontology; - is stdin"
     )
     options.add_data(parser)
+    options.add_reading(parser)
     options.add_inference(parser)
     parser.add_argument(
         "--keep-going", action="store_true", help="leave a row empty if it cannot be scored"
@@ -44,9 +45,11 @@ def run(args: argparse.Namespace) -> None:
     score: Callable[[Batch], Scores] = model.predict_batch
     lines = read_candidates(args.axioms, PAIR_KINDS)
     if args.data:
+        from axiomscore.ontology.ontology import Reading
         from axiomscore.operations.score import score_batch, scorer_for
 
-        score = partial(score_batch, scorer_for(model, args.data, args.inference))
+        reading = Reading(args.fetch_imports, args.skip_bad_lines)
+        score = partial(score_batch, scorer_for(model, args.data, args.inference, reading))
         if own := model.manifest["ontology"].get("individuals"):
             tell(
                 "Exact scores count the individuals in --data alone. A model holds none, so the "

@@ -4,7 +4,7 @@ from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 import axiomscore
-from axiomscore.cli.options import add_data, add_imports, ontology_from
+from axiomscore.cli.options import add_data, add_ontology_options, ontology_from
 from axiomscore.errors import AxiomScoreError
 from axiomscore.files.outputs import Content, check_output
 from axiomscore.gateway import parent
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", nargs="?", help="a model file")
     parser.add_argument("--ontology", metavar="FILE", help="an ontology, for exact scores")
-    add_imports(parser)
+    add_ontology_options(parser)
     add_data(parser)
     parser.add_argument("--decisions", metavar="FILE", help="where an editor's rejections go")
     # For the Java client: exit with it and report progress; train MODEL before serving it.

@@ -82,12 +82,15 @@ class Findings(Rows[Finding]):
         blocked: Iterable[Finding] = (),
         notes: Sequence[str] = (),
         unchecked: Iterable[Finding] = (),
+        left_out: Sequence[str] = (),
     ) -> None:
         fields = ("axiom", "label", "standing", "score", "source", "support", "counterexamples")
         super().__init__(rows, (*fields, "reason", "violators", "causes"))
         self.blocked = Rows(blocked, self.fields)
         self.unchecked = Rows(unchecked, self.fields)
         """The axioms that an audit could not follow in full."""
+        self.left_out = list(left_out)
+        """What the inputs hold that was not read, and could change the findings."""
         self.notes = list(dict.fromkeys(notes))
         """What was checked, which terms were covered, and where the evidence is thin."""
 

@@ -77,5 +77,4 @@ def _checked(context: Context) -> str:
     if count := max(evidence.individuals, len(evidence.facts.names)):
         relations = "types and relations" if evidence.local else "types"
         how += f", with the {relations} of {count:,} individual{'s' * (count > 1)}"
-    missing = context.kb.origin.missing_imports
-    return how + f", but without {', '.join(missing)}" * bool(missing)
+    return how

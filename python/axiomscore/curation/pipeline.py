@@ -90,7 +90,9 @@ class Pipeline:
         blocked = filter(quota.fresh().take, self._blocked(near, before.blocked))
         notes += [f"Left out as already decided: {left_out:,}."] * bool(left_out)
         notes += safety_notes(context, chosen)
-        return Findings(map(self._finished, chosen), map(self._finished, blocked), notes)
+        return Findings(
+            map(self._finished, chosen), map(self._finished, blocked), notes, (), self._kb.left_out
+        )
 
     def audit(self, decisions: list[Decision], before: Sequence[Finding] | None) -> Findings:
         """The faults in scope that have something new, to the decisions and to `before`."""
@@ -112,8 +114,9 @@ class Pipeline:
             Finding(x, Standing.UNCHECKED, _NOT_OWL if x.kind == UNREADABLE else partly)
             for x in self.context.knowledge.unchecked()
         )
+        unread = self._kb.left_out
         notes = list(audit_notes(self.context, *left_out))
-        return Findings(found, (), notes, map(self._finished, skipped))
+        return Findings(found, (), notes, map(self._finished, skipped), unread)
 
     @cached_property
     def faults(self) -> list[Finding]:

@@ -20,6 +20,7 @@ class Scope:
     def __init__(self, kb: Ontology, base_iris: Sequence[str] = ()) -> None:
         self._kb, self._guessed = kb, not base_iris
         self.bases = tuple(base_iris) or _own_namespace(kb)
+        self._named = kb.origin.own.union(kb.data.properties)
         self.home: dict[Sort, Mask] = {}
         """Per term: it is usable and under the bases. These are ranked first."""
         self.own: dict[Sort, Mask] = {}
@@ -60,7 +61,7 @@ class Scope:
         return f"Findings keep to {terms} ({own:,} of {usable:,} classes); --base-iri changes that."
 
     def _has(self, iri: str) -> bool:
-        return iri.startswith(self.bases) or (self._guessed and iri in self._kb.origin.own)
+        return iri.startswith(self.bases) or (self._guessed and iri in self._named)
 
 
 def _own_namespace(kb: Ontology) -> tuple[str, ...]:

@@ -6,32 +6,26 @@ import logging
 import os
 import time
 from collections.abc import Iterator
-from http.client import HTTPException
+from contextlib import suppress
 from typing import Any
-from urllib import request
-from urllib.error import HTTPError
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import parse_qs, urlsplit
 
-from axiomscore import __version__
+import requests
+from requests.auth import HTTPDigestAuth
+from urllib3.exceptions import HTTPError, MaxRetryError
+
 from axiomscore.errors import AxiomScoreError
+from axiomscore.files import web
 
 log = logging.getLogger(__name__)
 
 Row = dict[str, str]
 
-_PAUSES = (1, 4)
-"""Seconds before each retry."""
+_ATTEMPTS = 3
+"""For an answer that is late or cut short. The client itself repeats what is turned away."""
 _TIMEOUT = 300
 _PAGE = 10_000
 _MAX_BYTES = 1 << 30
-_TRANSIENT = (408, 429, 502, 503, 504)
-
-
-class _NoRedirects(request.HTTPRedirectHandler):
-    """A redirect would drop the query, and could carry the credentials to another host."""
-
-    def redirect_request(self, *_: object, **__: object) -> None:
-        return None
 
 
 class Endpoint:
@@ -54,11 +48,10 @@ class Endpoint:
         self.name = f"{parts.scheme}://{parts.netloc}{parts.path}"
         """The URL without its query, which may hold a key."""
         self._timeout = _timeout()
-        self._opener = request.build_opener(_NoRedirects)
-        self._headers = {
-            "Accept": "application/sparql-results+json",
-            "User-Agent": f"axiomscore/{__version__}",
-        }
+        self.picks_graphs = "default-graph-uri" in parse_qs(parts.query)
+        """Whether the URL says which graphs to read."""
+        self._client = web.session("application/sparql-results+json")
+        self._client.auth = lambda request: request  # or requests would look in ~/.netrc
         token, user, password = (
             os.environ.get(f"AXIOMSCORE_SPARQL_{name}", "")
             for name in ("TOKEN", "USER", "PASSWORD")
@@ -67,8 +60,9 @@ class Endpoint:
         self._secrets = [secret for secret in (token, basic, password, parts.query) if secret]
         if not (token.isascii() and token.isprintable()):
             raise AxiomScoreError("AXIOMSCORE_SPARQL_TOKEN holds characters that no token has")
+        self._digest = HTTPDigestAuth(user, password) if user and not token else None
         if token or user:
-            self._headers["Authorization"] = f"Bearer {token}" if token else f"Basic {basic}"
+            self._client.headers["Authorization"] = f"Bearer {token}" if token else f"Basic {basic}"
             if parts.scheme == "http" and parts.hostname not in ("localhost", "127.0.0.1", "::1"):
                 raise AxiomScoreError(
                     "credentials are sent only over https or to localhost", self.name
@@ -94,23 +88,21 @@ class Endpoint:
                 yield row
 
     def select(self, query: str) -> list[Row]:
-        for pause in (*_PAUSES, None):
+        for left in reversed(range(_ATTEMPTS)):
+            start = time.monotonic()
             try:
                 return self._ask(query)
-            except HTTPError as error:
-                with error:
-                    cause = self._refusal(error)
-                if error.code not in _TRANSIENT:
+            except AxiomScoreError as error:
+                raise self.error(error.cause) from None
+            except (OSError, HTTPError) as error:
+                cause = f"cannot get an answer: {web.cause_of(error)}"
+                if time.monotonic() - start >= self._timeout:
+                    cause = f"no answer in {self._timeout:g} s"
+                    cause += "; AXIOMSCORE_SPARQL_TIMEOUT sets the limit"
+                elif error.args and isinstance(error.args[0], MaxRetryError):
                     break
-            except TimeoutError:
-                cause = (
-                    f"no answer in {self._timeout:g} s; AXIOMSCORE_SPARQL_TIMEOUT sets the limit"
-                )
-            except (OSError, HTTPException) as error:
-                cause = f"cannot get an answer: {getattr(error, 'reason', None) or repr(error)}"
-            if pause is not None:
+            if left:
                 log.warning("%s; trying again", self.error(cause))
-                time.sleep(pause)
         raise self.error(cause)
 
     def error(self, cause: str) -> AxiomScoreError:
@@ -120,37 +112,55 @@ class Endpoint:
         return AxiomScoreError(" ".join(words)[:400], self.name)
 
     def _ask(self, query: str) -> list[Row]:
-        deadline = time.monotonic() + self._timeout
-        post = request.Request(self._url, urlencode({"query": query}).encode(), self._headers)
         body = bytearray()
-        with self._opener.open(post, timeout=self._timeout) as response:
+        with self._post(query) as response:
+            if response.status_code >= 300:
+                raise AxiomScoreError(_refusal(response))
             # Virtuoso answers 200 with what it had counted when its time ran out.
-            if response.headers["X-SQL-State"]:
-                raise self.error("it ran out of time and gave partial counts; raise its time limit")
-            if "json" not in response.headers.get_content_type():
-                raise self.error("this is no SPARQL endpoint; if it is a data file, download it")
-            while chunk := response.read1(1 << 20):
+            if "X-SQL-State" in response.headers:
+                raise AxiomScoreError(
+                    "it ran out of time and gave partial counts; raise its time limit"
+                )
+            if "json" not in response.headers.get("Content-Type", ""):
+                raise AxiomScoreError(
+                    "this is no SPARQL endpoint; if it is a data file, download it"
+                )
+            deadline = time.monotonic() + self._timeout
+            while chunk := response.raw.read1(1 << 20, decode_content=True):
                 body += chunk
                 if time.monotonic() > deadline:
                     raise TimeoutError
                 if len(body) > _MAX_BYTES:
-                    raise self.error(f"an answer is over the limit of {_MAX_BYTES >> 20} MB")
-        try:
+                    raise AxiomScoreError(f"an answer is over the limit of {_MAX_BYTES >> 20} MB")
+        with suppress(ValueError, LookupError, TypeError, AttributeError):
             rows: list[dict[str, Any]] = json.loads(body)["results"]["bindings"]
             return [{name: str(term["value"]) for name, term in row.items()} for row in rows]
-        except (ValueError, LookupError, TypeError, AttributeError):
-            raise ConnectionError("the answer is cut short or is no SPARQL result") from None
+        raise ConnectionError("the answer is cut short or is no SPARQL result")
 
-    def _refusal(self, error: HTTPError) -> str:
-        if error.code in (401, 403):
-            detail = "check AXIOMSCORE_SPARQL_USER and _PASSWORD, or AXIOMSCORE_SPARQL_TOKEN"
-        elif error.headers["Location"]:
-            detail = f"it redirects to {error.headers['Location'].partition('?')[0]}; use that URL"
-        elif error.headers.get_content_type() == "text/plain":
-            detail = error.read(4096).decode(errors="replace")
-        else:
-            detail = str(error.reason)
-        return f"HTTP {error.code}: {detail}"
+    def _post(self, query: str) -> requests.Response:
+        # A redirect would drop the query, and could carry the credentials to another host.
+        response = self._client.post(
+            self._url, {"query": query}, timeout=self._timeout, stream=True, allow_redirects=False
+        )
+        # Virtuoso turns Basic away without saying that it wants Digest.
+        if self._digest and response.status_code == 401:
+            response.close()
+            self._client.auth, self._digest = self._digest, None
+            del self._client.headers["Authorization"]
+            return self._post(query)
+        return response
+
+
+def _refusal(response: requests.Response) -> str:
+    if response.status_code in (401, 403):
+        detail = "check AXIOMSCORE_SPARQL_USER and _PASSWORD, or AXIOMSCORE_SPARQL_TOKEN"
+    elif place := response.headers.get("Location"):
+        detail = f"it redirects to {place.partition('?')[0]}; use that URL"
+    elif response.headers.get("Content-Type", "").startswith("text/plain"):
+        detail = next(response.iter_content(4096), b"").decode(errors="replace")
+    else:
+        detail = response.reason
+    return f"HTTP {response.status_code}: {detail}"
 
 
 def _timeout() -> float:

@@ -2,25 +2,31 @@
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
+from pyoxigraph import Quad
+
+from axiomscore.axioms.namespaces import OWL
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.collector import Collector
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.saved import read_facts
+from axiomscore.evidence.sources import expanded, is_file, is_url, sources_of
+from axiomscore.files.inputs import open_input
 from axiomscore.files.outputs import Content, content_of
 from axiomscore.ontology.facts import Facts, term_iris
+from axiomscore.ontology.imports import Imports
 from axiomscore.ontology.ontology import Ontology
-from axiomscore.ontology.triples import TripleSource, read_triples
+from axiomscore.ontology.triples import TripleSource, parse_triples, read_triples
 from axiomscore.progress import track
 from axiomscore.reasoning.reasoner import Reasoner
 
 log = logging.getLogger(__name__)
 
+UNRELATED = "no individual in the data has a class or a property of the ontology"
 _DEFAULT = Reasoner()
 DataInput: TypeAlias = Evidence | TripleSource | Sequence[Evidence | TripleSource]
 
@@ -30,6 +36,7 @@ def load_evidence(
 ) -> Evidence:
     """The ontology's own individuals and those of files, graphs or an endpoint.
 
+    Its `kb` has the properties that only the data uses.
     Evidence that was read without `inference` stays so.
     """
     given = next((each for each in sources_of(data) if isinstance(each, Evidence)), None)
@@ -47,7 +54,7 @@ def load_evidence(
 
 def _stated(kb: Ontology, data: DataInput, linked: bool) -> Evidence:
     """Unless `linked`, relations and values are read in a second pass, if they are needed."""
-    sources = sources_of(data)
+    sources = expanded(data)
     if any(
         isinstance(s, Evidence) or (is_file(s) and content_of(s) is Content.EVIDENCE)
         for s in sources
@@ -55,73 +62,99 @@ def _stated(kb: Ontology, data: DataInput, linked: bool) -> Evidence:
         if len(sources) > 1:
             raise AxiomScoreError("saved or loaded evidence cannot be combined with other data")
         if not isinstance(sources[0], Evidence):
-            saved = Evidence(kb, read_facts(sources[0], kb))
+            saved = Evidence(*read_facts(sources[0], kb))
             if not saved.local:
                 log.info("%s holds an endpoint's counts, without its individuals' names", *sources)
-            return saved
+            return _announced(saved, kb)
         if sources[0].kb.fingerprint != kb.fingerprint:
             raise AxiomScoreError("the evidence was read for another ontology")
         return sources[0]
 
-    # A file named twice would have its blank nodes counted twice.
-    sources = list({Path(s).resolve() if is_file(s) else id(s): s for s in sources}.values())
-    if urls := {source for source in sources if _is_url(source)}:
-        evidence = _with_endpoint(kb, urls, [source for source in sources if not _is_url(source)])
+    if urls := {source for source in sources if is_url(source)}:
+        evidence = _with_endpoint(kb, urls, [source for source in sources if not is_url(source)])
     elif not linked and all(map(is_file, sources)):
-        again = partial(_from_files, kb, [Path(source).absolute() for source in sources], True)
-        evidence = Evidence(kb, _from_files(kb, sources, False), read_links=again)
+        paths = [Path(source).absolute() for source in sources]
+        evidence = Evidence(
+            *_Reader(kb, sources, False).finish(),
+            read_links=lambda: _Reader(kb, paths, True).finish()[1],
+        )
     else:
         # A pipe cannot be read again, and a graph may change.
-        evidence = Evidence(kb, _from_files(kb, sources, True))
-    _point_out_mismatches(evidence, sources)
-    return evidence
-
-
-def sources_of(data: DataInput) -> list[Any]:
-    return list(data) if isinstance(data, Sequence) and not isinstance(data, str) else [data]
-
-
-def _point_out_mismatches(evidence: Evidence, sources: Sequence[Any]) -> None:
+        evidence = Evidence(*_Reader(kb, sources, True).finish())
     for source in sources:
         if is_file(source) and not Path(source).stat().st_size:
             log.warning("%s is empty", source)
-    if sources and not evidence.sizes[evidence.kb.hierarchy.node > 0].any():
-        log.warning("no individual in the data has a class of the ontology as its rdf:type")
-    elif foreign := evidence.facts.types[len(evidence.sizes) :]:
-        log.info(
-            "types in the data that the ontology lacks: %d, such as <%s>", len(foreign), foreign[0]
-        )
+    return _announced(evidence, kb)
 
 
-def is_file(source: object) -> bool:
-    return isinstance(source, str | os.PathLike) and not _is_url(source) and Path(source).is_file()
+def _announced(evidence: Evidence, kb: Ontology) -> Evidence:
+    data = evidence.kb.data
+    for gap in data.left_out:
+        log.warning("going on without %s", gap)
+    if data.is_unrelated:
+        log.warning("%s", UNRELATED)
+    lacking = {
+        "types": evidence.facts.types[len(evidence.sizes) :],
+        "predicates": sorted({*data.properties, *data.data_properties} - term_iris(kb.signature)),
+    }
+    for what, iris in lacking.items():
+        if iris:
+            message = "%s that only the data has, which are read too: %d, such as <%s>"
+            log.info(message, what, len(iris), iris[0])
+    return evidence
 
 
-def _is_url(source: object) -> bool:
-    return isinstance(source, str) and source.lower().startswith(("http://", "https://"))
+class _Reader:
+    """Collects the ontology's own individuals, then those of the sources and of their imports."""
 
+    def __init__(self, kb: Ontology, sources: Sequence[TripleSource], linked: bool) -> None:
+        self._kb, self._given = kb, bool(sources)
+        self.collector, self.gaps = Collector(kb, linked=linked), list[str]()
+        self.collector.add_assertions(kb.assertions)
+        self._skipping = self.gaps if kb.origin.reading.skip_bad_lines else None
+        files = [*kb.origin.files, *(Path(each) for each in sources if is_file(each))]  # type: ignore[arg-type]
+        self._imports = Imports(files, kb.origin.known)
+        for source in track(sources, "Reading the data") if sources else ():
+            path = Path(source) if isinstance(source, str | os.PathLike) else None
+            self._add(read_triples(source, gaps=self._skipping), path)
+        # Data often imports a vocabulary only to name it, so one that is missing is no error.
+        for path, url in self._imports.follow(kb.origin.reading.fetch_imports, True):
+            with open_input(path, url) as opened:
+                self._add(parse_triples(opened, {}, url, self._skipping), None if url else path)
+        self.gaps += [f"the data's import <{iri}>" for iri in self._imports.missing]
 
-def _collect(kb: Ontology, sources: Sequence[TripleSource], linked: bool) -> Collector:
-    collector = Collector(kb.signature, linked=linked)
-    collector.add_assertions(kb.assertions)
-    for source in track(sources, "Reading the data") if sources else ():
-        collector.add_triples(read_triples(source))
-    return collector
+    def finish(self, groups: Mapping[frozenset[str], int] | None = None) -> tuple[Ontology, Facts]:
+        is_unrelated = (self._given or groups is not None) and not self.collector.is_related
+        kb, facts = self.collector.finish(groups)
+        left_out = (*self.gaps, *kb.data.left_out)
+        return kb.with_data(kb.data._replace(left_out=left_out, is_unrelated=is_unrelated)), facts
 
-
-def _from_files(kb: Ontology, sources: Sequence[TripleSource], linked: bool) -> Facts:
-    return _collect(kb, sources, linked).finish()
+    def _add(self, quads: Iterator[Quad], path: Path | None) -> None:
+        structure = self.collector.structure
+        seen = len(structure.imports())
+        self.collector.add_triples(quads)
+        self._imports.note(structure.ontology_names(), structure.imports()[seen:], path)
 
 
 def _with_endpoint(kb: Ontology, urls: set[str], files: Sequence[TripleSource]) -> Evidence:
-    from axiomscore.evidence.remote import RemoteTypes
+    from axiomscore.evidence.remote import MOST_RELATIONS, RemoteTypes
 
     if len(urls) > 1:
         raise AxiomScoreError(
             "give one endpoint only: two cannot tell which individuals they share"
         )
-    remote, collector = RemoteTypes(urls.pop()), _collect(kb, files, False)
-    known = {*collector.individuals, *term_iris(kb.signature)}
+    remote, reader = RemoteTypes(urls.pop()), _Reader(kb, files, False)
+    collector, signature = reader.collector, kb.signature
+    known = {*collector.individuals, *term_iris(signature)}
     types, groups = remote.read(sorted(name for name in known if ":" in name and name[0] != "_"))
     collector.add_types(types)
-    return Evidence(kb, replace(collector.finish(groups), links=None), name_remote=remote.members)
+    used = {iri for _, iri in types}.union(*groups)
+    collector.is_related |= not used.isdisjoint(kb.classes.iris[1:])
+    properties = [OWL + "sameAs", *kb.properties.iris[1:], *signature.data_properties.iris]
+    if count := remote.relations(properties):
+        more = " or more" * (count == MOST_RELATIONS)
+        reader.gaps.append(f"{count:,}{more} relations and values that the endpoint holds")
+    if collector.skipped_links:
+        reader.gaps.append("the relations and values in files, since an endpoint is among the data")
+    kb, facts = reader.finish(groups)
+    return Evidence(kb, replace(facts, links=None), name_remote=remote.members)

@@ -1,20 +1,20 @@
 """Type sets grouped and counted by a SPARQL endpoint."""
 
 import hashlib
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from pyoxigraph import NamedNode
 
 from axiomscore.axioms.terms import THING
+from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.endpoint import Endpoint
 from axiomscore.ontology.facts import own_types
 from axiomscore.progress import track
 
 _LOOKUP = 1000
-_TYPED = "?x a ?t FILTER(isIRI(?t))"
-_SIZES = f"""SELECT (MD5(STR(?t)) AS ?key) ?t (COUNT(DISTINCT ?x) AS ?n)
-    WHERE {{ {_TYPED} }} GROUP BY ?t"""
+MOST_RELATIONS = 10_000
 
 
 def _by_individual(pattern: str) -> str:
@@ -23,8 +23,8 @@ def _by_individual(pattern: str) -> str:
         SELECT ?x (STR(SUM(?hash)) AS ?sum) (GROUP_CONCAT(STR(?t); SEPARATOR='>') AS ?types)
         WHERE {{
             {{ SELECT DISTINCT ?x ?t WHERE {{ {pattern} }} }}
-            BIND(<http://www.w3.org/2001/XMLSchema#integer>(
-                SUBSTR(REPLACE(SHA1(STR(?t)), '[a-f]', ''), 1, 15)) AS ?hash)
+            BIND(STRDT(SUBSTR(REPLACE(SHA1(STR(?t)), '[a-f]', ''), 1, 15),
+                <http://www.w3.org/2001/XMLSchema#integer>) AS ?hash)
         }} GROUP BY ?x }}"""
 
 
@@ -34,6 +34,17 @@ class RemoteTypes:
         self._known: set[str] = set()
         self._sizes = Counter[str]()
         self._sums = defaultdict[frozenset[str] | None, list[tuple[str, frozenset[str]]]](list)
+        self._named_graphs = self._has_named_graphs()
+        self._typed = f"{self._match('?x a ?t')} FILTER(isIRI(?t))"
+
+    def relations(self, properties: Sequence[str]) -> int:
+        """How many statements have one of these predicates, up to `MOST_RELATIONS`."""
+        total = 0
+        for start in range(0, len(properties), _LOOKUP):
+            found = _among("?p", properties[start : start + _LOOKUP], self._match("?x ?p ?y"))
+            some = f"SELECT DISTINCT ?x ?p ?y WHERE {{ {found} }} LIMIT {MOST_RELATIONS}"
+            total += self._count(f"SELECT (COUNT(*) AS ?n) WHERE {{ {some} }}")
+        return min(total, MOST_RELATIONS)
 
     def read(self, known: Sequence[str]) -> tuple[list[tuple[str, str]], Counter[frozenset[str]]]:
         """The (name, type) pairs of the known names, and how many others have each type set.
@@ -42,7 +53,7 @@ class RemoteTypes:
         """
         groups, pairs = self._groups(), []
         for start in track(range(0, len(known), _LOOKUP), "Asking the endpoint"):
-            found = _by_individual(_among("?x", known[start : start + _LOOKUP], _TYPED))
+            found = _by_individual(_among("?x", known[start : start + _LOOKUP], self._typed))
             pattern = f"SELECT (MD5(STR(?x)) AS ?key) ?x ?types WHERE {found}"
             for row in self._endpoint.pages("?x ?types", pattern):
                 types = frozenset(row["types"].split(">"))
@@ -57,7 +68,8 @@ class RemoteTypes:
         """The individuals with just these types, other than blank nodes and the known ones."""
         for total, stated in self._sums[own_types([THING, *types])]:
             rarest = min(sorted(stated), key=self._sizes.__getitem__)
-            found = _by_individual(_among("?rarest", [rarest], f"?x a ?rarest . {_TYPED}"))
+            having = f"{{ {self._match('?x a ?rarest', '?h')} }} {self._typed}"
+            found = _by_individual(_among("?rarest", [rarest], having))
             pattern = f"""SELECT (MD5(STR(?x)) AS ?key) ?x
                 WHERE {{ {found} FILTER(isIRI(?x) && ?sum = '{total}') }}"""
             rows = self._endpoint.pages("?x", pattern, page + len(self._known))
@@ -65,10 +77,10 @@ class RemoteTypes:
 
     def _groups(self) -> Counter[frozenset[str]]:
         """The type sets, checked against counts that the server makes in another way."""
-        rows = self._endpoint.select(f"SELECT (COUNT(DISTINCT ?x) AS ?n) WHERE {{ {_TYPED} }}")
-        left, groups = self._number(rows[0].get("n", "") if rows else ""), Counter[frozenset[str]]()
+        left = self._count(f"SELECT (COUNT(DISTINCT ?x) AS ?n) WHERE {{ {self._typed} }}")
+        groups = Counter[frozenset[str]]()
         pattern = f"""SELECT (?sum AS ?key) (SAMPLE(?types) AS ?list) (COUNT(*) AS ?n)
-            WHERE {_by_individual(_TYPED)} GROUP BY ?sum"""
+            WHERE {_by_individual(self._typed)} GROUP BY ?sum"""
         for row in self._endpoint.pages("?list ?n", pattern):
             types, count = frozenset(row["list"].split(">")), self._number(row["n"])
             groups[types] += count
@@ -77,13 +89,36 @@ class RemoteTypes:
             left -= count
             if left <= 0:
                 break
-        sizes = {row["t"]: self._number(row["n"]) for row in self._endpoint.pages("?t ?n", _SIZES)}
+        pattern = f"""SELECT (MD5(STR(?t)) AS ?key) ?t (COUNT(DISTINCT ?x) AS ?n)
+            WHERE {{ {self._typed} }} GROUP BY ?t"""
+        sizes = {row["t"]: self._number(row["n"]) for row in self._endpoint.pages("?t ?n", pattern)}
         if left or sizes != self._sizes:
             raise self._endpoint.error(
                 "its counts do not add up, so they are partial or its data is changing; "
                 "raise its limits, or give a dump of the data as a file"
             )
         return groups
+
+    def _has_named_graphs(self) -> bool:
+        """Whether they hold types that the default graph lacks. Often it is their union."""
+        if self._endpoint.picks_graphs:
+            return False
+        hidden = "GRAPH ?g { ?x a ?t } FILTER NOT EXISTS { ?x a ?t }"
+        try:
+            return bool(self._endpoint.select(f"SELECT ?x WHERE {{ {hidden} }} LIMIT 1"))
+        except AxiomScoreError as error:
+            # Blazegraph refuses the word GRAPH when it is set up without named graphs.
+            if not re.search("(?i)triples mode|QuadsOperation", error.cause):
+                raise
+            return False
+
+    def _match(self, triple: str, graph: str = "?g") -> str:
+        named = f" UNION {{ GRAPH {graph} {{ {triple} }} }}"
+        return f"{{ {triple} }}{named}" if self._named_graphs else triple
+
+    def _count(self, query: str) -> int:
+        rows = self._endpoint.select(query)
+        return self._number(rows[0].get("n", "") if rows else "")
 
     def _number(self, text: str) -> int:
         if not (text.isdecimal() and len(text) < 16):

@@ -7,19 +7,21 @@ import hashlib
 import json
 import zipfile
 import zlib
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from axiomscore.arrays import Ids, incidence
+from axiomscore.axioms.kinds import Sort
 from axiomscore.axioms.terms import Literal
 from axiomscore.axioms.unscored import from_json
 from axiomscore.errors import AxiomScoreError
 from axiomscore.files.inputs import MAX_EXPANSION, PathLike
 from axiomscore.files.outputs import Content, atomic_write
 from axiomscore.ontology.facts import Facts, Links, align
-from axiomscore.ontology.ontology import Assertions, Ontology
+from axiomscore.ontology.ontology import Assertions, DataNotes, Ontology
 
 _FORMAT = "axiomscore-evidence"
 _VERSION = 3
@@ -27,6 +29,7 @@ _VERSION = 3
 
 def write_facts(path: PathLike, kb: Ontology, facts: Facts) -> None:
     header = {"version": _VERSION, **_digests(kb), "types": facts.types, "names": facts.names}
+    header["data"] = kb.data
     arrays = {"sets": np.column_stack(facts.sets.nonzero()), "set_of": facts.set_of}
     if facts.links is not None:
         header |= {"literals": facts.links.literals, "axioms": facts.links.axioms}
@@ -43,7 +46,7 @@ def write_facts(path: PathLike, kb: Ontology, facts: Facts) -> None:
                 member.write(array.astype("<i8").tobytes())
 
 
-def read_facts(path: PathLike, kb: Ontology) -> Facts:
+def read_facts(path: PathLike, kb: Ontology) -> tuple[Ontology, Facts]:
     try:
         with zipfile.ZipFile(path) as archive:
             packed, unpacked = Path(path).stat().st_size, sum(m.file_size for m in archive.filelist)
@@ -63,7 +66,13 @@ def read_facts(path: PathLike, kb: Ontology) -> Facts:
                         "save it again",
                         path,
                     )
-            return align(_facts(archive, header, kb), kb.signature)
+            objects, values, left_out, is_unrelated = header["data"]
+            saved = kb.with_data(DataNotes(tuple(objects), tuple(values)))
+            facts = _facts(archive, header, saved)
+            # A model's ontology has undeclared properties of its own, which keep their ids.
+            merged = (tuple(dict.fromkeys([*x, *y])) for x, y in zip(kb.data[:2], saved.data[:2]))  # noqa: B905
+            kb = kb.with_data(DataNotes(next(merged), next(merged), tuple(left_out), is_unrelated))
+            return kb, align(_renumbered(facts, saved, kb), kb.signature)
     except AxiomScoreError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, LookupError, TypeError) as error:
@@ -95,9 +104,19 @@ def _facts(archive: zipfile.ZipFile, header: dict[str, Any], kb: Ontology) -> Fa
     return Facts(names, types, sets, set_of, unnamed, links)
 
 
+def _renumbered(facts: Facts, old: Ontology, new: Ontology) -> Facts:
+    if facts.links is None or old.data[:2] == new.data[:2]:
+        return facts
+    relations, values = facts.links.relations.copy(), facts.links.values.copy()
+    for rows, sort in ((relations, Sort.PROPERTY), (values, Sort.DATA_PROPERTY)):
+        place = [new.signature.of(sort).ids[iri] for iri in old.signature.of(sort).iris]
+        rows[:, 1] = np.array(place, dtype=np.int64)[rows[:, 1]]
+    return replace(facts, links=replace(facts.links, relations=relations, values=values))
+
+
 def _digests(kb: Ontology) -> dict[str, str]:
     """Of the parts of the ontology that went into the facts."""
-    said = kb.assertions
+    kb, said = kb.with_data(DataNotes()), kb.assertions
     parts = {
         "properties": [list(kb.properties.iris), list(kb.signature.data_properties.iris)],
         "individuals": [said.types, said.relations, said.values, said.same],

@@ -1,12 +1,9 @@
 """Opening what users name: a file, compressed or not, or `-` for standard input."""
 
-import bz2
-import gzip
 import io
 import os
 import re
 import sys
-import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -19,6 +16,8 @@ PathLike: TypeAlias = str | os.PathLike[str]
 MAX_EXPANSION = 300
 """Decompressed bytes for each compressed byte. Real RDF stays under 100."""
 NOT_UTF8 = "not UTF-8 text; save it as UTF-8"
+COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+_MAGIC = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 _FREE_BYTES = 64 << 20
 _HEAD = 1 << 16
 
@@ -51,9 +50,14 @@ def input_name(path: PathLike) -> str:
     return "<stdin>" if path == "-" else os.fspath(path)
 
 
-def plain_suffix(name: str) -> str:
-    """A file's extension, under any compression."""
-    return Path(name.lower().removesuffix(".gz").removesuffix(".bz2")).suffix
+def plain_name(path: PathLike) -> str:
+    """A file's name, less the extension of its compression."""
+    path = Path(path)
+    return path.stem if path.suffix.lower() in COMPRESSED else path.name
+
+
+def plain_suffix(path: PathLike) -> str:
+    return Path(plain_name(path)).suffix.lower()
 
 
 class _Chunks(io.RawIOBase):
@@ -91,10 +95,10 @@ def open_input(path: PathLike, name: str | None = None, *, peek: bool = False) -
             with suppress(io.UnsupportedOperation):  # standard input need not be a file
                 files_read.add(identity(os.fstat(raw.fileno())))
         start = raw.read(_HEAD)
-        if start.startswith((b"\x1f\x8b", b"BZh")):
+        if start.startswith(_MAGIC):
             raw = stream_of(_decompressed(start, raw, name))
             start = raw.read(_HEAD)
-        if start.startswith((b"PK\x03\x04", b"\xfd7zXZ", b"\xd0\xcf\x11\xe0")):
+        if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             raise AxiomScoreError("an archive or a workbook; unpack it, or save it as CSV", name)
         start = start.removeprefix(b"\xef\xbb\xbf")
         head = re.sub(r"\r\n?", "\n", start.decode(errors="replace"))
@@ -122,6 +126,8 @@ def _rest(start: bytes, raw: BinaryIO) -> Iterator[bytes]:
 
 
 def _decompressed(start: bytes, raw: BinaryIO, name: str) -> Iterator[bytes]:
+    from xopen import xopen  # slow to import
+
     allowance = _FREE_BYTES
 
     def compressed() -> Iterator[bytes]:
@@ -130,14 +136,15 @@ def _decompressed(start: bytes, raw: BinaryIO, name: str) -> Iterator[bytes]:
             allowance += MAX_EXPANSION * len(chunk)
             yield chunk
 
-    opener: Any = bz2.open if start.startswith(b"BZh") else gzip.open
     try:
-        with opener(stream_of(compressed())) as plain:
+        with xopen(stream_of(compressed()), "rb", threads=0) as plain:
             while chunk := plain.read(_HEAD):
                 allowance -= len(chunk)
                 if allowance < 0:
                     cause = f"it decompresses to over {MAX_EXPANSION} times its size, the limit"
                     raise AxiomScoreError(f"{cause}; if that is right, decompress it first", name)
                 yield chunk
-    except (OSError, EOFError, zlib.error) as error:
+    except (AxiomScoreError, MemoryError):
+        raise
+    except Exception as error:  # each codec has its own
         raise AxiomScoreError(f"cannot decompress: {error}", name) from error

@@ -3,21 +3,37 @@
 import os
 import re
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import BinaryIO
 
 from axiomscore.errors import AxiomScoreError
-from axiomscore.files.inputs import PathLike, files_read, identity, open_input
-from axiomscore.files.syntax import is_ontology
+from axiomscore.files.inputs import (
+    COMPRESSED,
+    PathLike,
+    files_read,
+    identity,
+    open_input,
+    plain_suffix,
+)
+from axiomscore.files.scratch import is_scratch, scratch_folder
+from axiomscore.files.syntax import ONTOLOGY_SUFFIXES, is_ontology
 
 DECISIONS_TITLE = "# axiomscore decisions, format "
 TYPES_TITLE = "# Types predicted by axiomscore"
 ZIP = b"PK\x03\x04"
 _FIRST_MEMBER = 30  # where a ZIP archive names it
-_ONTOLOGY_SUFFIXES = (".owl", ".owx", ".ofn", ".omn", ".obo", ".rdf", ".ttl", ".n3", ".nt")
+_FORMATS = {
+    *ONTOLOGY_SUFFIXES,
+    *COMPRESSED,
+    *(".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".yaml", ".yml", ".md", ".html", ".htm"),
+    *(".xlsx", ".xls", ".ods", ".parquet", ".feather", ".arrow", ".sqlite", ".db", ".docx"),
+    *(".pdf", ".png", ".svg", ".zip", ".tar", ".tgz", ".7z", ".lz4", ".axs", ".onnx", ".pkl"),
+    ".xml",
+}
+"""Extensions that promise a format. A name with any other, or none, promises nothing."""
 
 
 class Content(StrEnum):
@@ -31,6 +47,13 @@ class Content(StrEnum):
     OTHER = "results"
 
 
+EXTENSIONS = {
+    Content.MODEL: (".axs", ".zip"),
+    Content.EVIDENCE: (".evidence", ".zip"),
+    Content.TYPES: (".nt", ".ttl", ".nq", ".trig", ".n3"),
+}
+
+
 def content_of(path: PathLike) -> Content:
     with Path(path).open("rb") as stream:
         start = stream.read(64)
@@ -39,12 +62,12 @@ def content_of(path: PathLike) -> Content:
             return content
     with suppress(AxiomScoreError), open_input(path, peek=True) as source:
         head = source.head.strip()
-        if head.lstrip('"').startswith(DECISIONS_TITLE):
+        if re.search(rf'(?:^|[\t,;])"?{DECISIONS_TITLE}', head, re.MULTILINE):
             return Content.DECISIONS
         if head.startswith(TYPES_TITLE):
             return Content.TYPES
         is_page = re.match(r"(?i)(?:<\?xml.*?>\s*)?<(?:!doctype )?(?:html|svg)", head)
-        if (is_ontology(source) and not is_page) or (head and source.suffix in _ONTOLOGY_SUFFIXES):
+        if (is_ontology(source) and not is_page) or (head and source.suffix in ONTOLOGY_SUFFIXES):
             return Content.ONTOLOGY
     return Content.OTHER
 
@@ -69,29 +92,49 @@ def not_replaced(path: PathLike, cause: str) -> AxiomScoreError:
     return AxiomScoreError(f"{cause}, so it will not be overwritten; name another file", path)
 
 
+def check_extension(path: PathLike, holds: Collection[str]) -> None:
+    """Refuse a name that promises another format. A ZIP archive is not compressed again."""
+    suffix = Path(path).suffix.lower() if ".zip" in holds else plain_suffix(path)
+    if suffix in _FORMATS and suffix not in holds:
+        raise AxiomScoreError(
+            f"{suffix} cannot be written here; name it {' or '.join(holds)}", path
+        )
+
+
 @contextmanager
 def atomic_write(path: PathLike, content: Content = Content.OTHER) -> Iterator[BinaryIO]:
-    """Yield a binary stream that replaces `path` only if the block ends well."""
+    """Yield a binary stream that replaces `path` only if the block ends well.
+
+    It is compressed if the name says so.
+    """
     if Path(path).is_char_device() or Path(path).is_fifo():
         # Renaming over /dev/null or a pipe would destroy it.
         with Path(path).open("wb") as stream:
             yield stream
         return
     target = Path(path).resolve()
-    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
     try:
-        with draft.open("xb") as stream:
-            if target.is_file():
-                shutil.copymode(target, draft)
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        check_output(path, content)  # only now, since inputs are streamed while the block writes
-        draft.replace(target)
+        with scratch_folder(target.parent) as folder:
+            with (draft := folder / "draft").open("xb") as stream:
+                if target.is_file():
+                    shutil.copymode(target, draft)
+                with _compressing(stream, Path(path).suffix.lower()) as plain:
+                    yield plain
+                stream.flush()
+                os.fsync(stream.fileno())
+            check_output(path, content)  # only now, since inputs are streamed during the block
+            if content in EXTENSIONS:
+                check_extension(path, EXTENSIONS[content])
+            draft.replace(target)
     except OSError as error:
-        if error.filename not in (None, str(draft)):
+        if error.filename is not None and not is_scratch(error.filename):
             raise
         raise AxiomScoreError(f"cannot write: {error.strerror or error}", path) from error
-    finally:
-        if draft.exists():
-            draft.unlink()
+
+
+def _compressing(stream: BinaryIO, suffix: str) -> AbstractContextManager[BinaryIO]:
+    if suffix not in COMPRESSED:
+        return nullcontext(stream)
+    from xopen import xopen  # slow to import
+
+    return xopen(stream, "wb", threads=0, format=suffix[1:])

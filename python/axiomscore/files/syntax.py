@@ -15,8 +15,13 @@ class Syntax(StrEnum):
     FUNCTIONAL = "functional syntax"
     MANCHESTER = "Manchester syntax"
     OBO = "OBO"
+    OBO_GRAPHS = "OBO Graphs JSON"
 
 
+ONTOLOGY_SUFFIXES = (
+    *(".owl", ".rdf", ".rdfs", ".owx", ".ofn", ".omn", ".obo"),
+    *(".ttl", ".n3", ".nt", ".nq", ".trig", ".jsonld"),
+)
 _COMMENTS = re.compile(r"(?:\s+|[#!].*)*+")
 _NODE = r"(?:<[^<>\s]*>|_:\S+)"
 _QUAD = re.compile(
@@ -26,6 +31,7 @@ _TRIPLE = re.compile(rf"{_NODE}\s+(?:{_NODE}|a)\s.*?[.;,](?:\s|\Z)", re.DOTALL)
 _FRAMES = ("Class:", "ObjectProperty:")  # without prefixes before them, these start one axiom
 _STARTS = {
     Syntax.XML: r"<[?!]|<[\w.:-]+\s+[\w.:-]+\s*=|\ufffd\ufffd\0?<",  # the last is UTF-16
+    Syntax.OBO_GRAPHS: r'(?s)\{.*?"graphs"\s*:\s*\[',
     Syntax.JSON_LD: r'\{\s*["}]|\[\s*(?:\{|\]\s*\Z)',
     Syntax.FUNCTIONAL: r"(?:Prefix|Ontology)\s*\(",
     Syntax.MANCHESTER: r"(?:Prefix|Ontology|Class|Individual|(?:Object|Data)Property):(?:\s|<|\Z)",
@@ -62,3 +68,12 @@ def syntax_of(source: Input) -> Syntax:
     # TriG includes Turtle and N-Triples, so only quads need the other parser, which is faster.
     is_lines = source.suffix in (".nt", ".nq") or _QUAD.search(source.head)
     return Syntax.LINES if is_lines else Syntax.TURTLE
+
+
+def has_triple_a_line(source: Input) -> bool:
+    """Whether each line stands alone. DBpedia publishes such files as `.ttl`."""
+    if (syntax := syntax_of(source)) is not Syntax.TURTLE or _declared_syntax(source):
+        return syntax is Syntax.LINES
+    lines = re.findall(r"(?m)^\s*[^#\s].*", source.head)
+    whole = (re.fullmatch(rf"{_NODE}\s+{_NODE}\s.*\.\s*", line) for line in lines)
+    return 2 * sum(map(bool, whole)) > len(lines)

@@ -1,15 +1,16 @@
 """Labels, synonyms, definitions and deprecation."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-
-from pyoxigraph import Literal
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from axiomscore.axioms.namespaces import DC, DCTERMS, OBO, OBO_IN_OWL, OWL, RDFS, SKOS
-from axiomscore.axioms.vocabulary import Vocabulary
+from axiomscore.axioms.vocabulary import Vocabulary, local_name
+from axiomscore.errors import AxiomScoreError
 from axiomscore.ontology.statements import Statements
 
-_FOREIGN = 2
+_FOREIGN = 3
 # In order of preference.
 _LABELS = (RDFS + "label", SKOS + "prefLabel")
 _SYNONYMS = (OBO_IN_OWL + "hasExactSynonym", SKOS + "altLabel", OBO + "IAO_0000118")
@@ -17,19 +18,35 @@ _DEFINITIONS = (
     *(OBO + "IAO_0000115", SKOS + "definition"),
     *(DCTERMS + "description", DC + "description", RDFS + "comment"),
 )
-TEXT_PROPERTIES = frozenset([*_LABELS, *_SYNONYMS, *_DEFINITIONS, OWL + "deprecated"])
+_LOOSE = tuple(f"{OBO_IN_OWL}has{scope}Synonym" for scope in ("Related", "Broad", "Narrow"))
+TEXT_PROPERTIES = frozenset([*_LABELS, *_SYNONYMS, *_LOOSE, *_DEFINITIONS, OWL + "deprecated"])
 
 
 class Annotations:
-    def __init__(self, graph: Statements) -> None:
-        self.labels = _preferred(graph, _LABELS)
-        self._definitions = _preferred(graph, _DEFINITIONS)
-        self._synonyms = defaultdict(set)
-        for predicate in (*_LABELS, *_SYNONYMS):
-            for node, literal in graph.literals.get(predicate, ()):
-                text = _text(literal)
-                if text and text != self.labels.get(node) and _rank(literal.language) < _FOREIGN:
-                    self._synonyms[node].add(text)
+    """Texts are in `language` where there is a choice, or else in English."""
+
+    def __init__(self, graph: Statements, language: str | None = None) -> None:
+        self._graph, self._language = graph, (language or "en").lower()
+        self._spoken = Counter(
+            (text.language or "").lower() for p in _LABELS for _, text in graph.literals.get(p, ())
+        )
+        if language and not any(map(self._is_asked, self._spoken)):
+            others = ", ".join(tag or "untagged" for tag, _ in self._spoken.most_common(12))
+            raise AxiomScoreError(f"no label is in {language!r}; it has {others or 'no labels'}")
+        # A name made of words reads better than a label in a language that was not asked for.
+        self.labels = {
+            node: text
+            for node, (rank, text) in self._preferred(_LABELS).items()
+            if rank < _FOREIGN or not re.fullmatch(r"[\D]{3,}", local_name(node))
+        }
+        self._texts: dict[str, dict[str, Any]] = {
+            "labels": self.labels,
+            "definitions": {n: text for n, (_, text) in self._preferred(_DEFINITIONS).items()},
+            "synonyms": self._others((*_LABELS, *_SYNONYMS), lambda rank: rank < _FOREIGN),
+            "loose_synonyms": self._others(_LOOSE, lambda rank: rank < _FOREIGN),
+            "other_labels": self._others(_LABELS, lambda _: True),
+            "foreign_synonyms": self._others(_SYNONYMS, lambda rank: rank == _FOREIGN),
+        }
         self._deprecated = graph.typed(OWL + "DeprecatedClass", OWL + "DeprecatedProperty")
         for node, literal in graph.literals.get(OWL + "deprecated", ()):
             if literal.value.strip().lower() in ("true", "1"):
@@ -39,32 +56,42 @@ class Annotations:
                 self._deprecated.update([node, parent])
 
     def vocabulary(self, iris: Sequence[str]) -> Vocabulary:
-        return Vocabulary(
-            iris,
-            {iri: self.labels[iri] for iri in iris if iri in self.labels},
-            {iri: sorted(self._synonyms[iri]) for iri in iris if iri in self._synonyms},
-            {iri: self._definitions[iri] for iri in iris if iri in self._definitions},
-            frozenset(self._deprecated.intersection(iris)),
-        )
+        texts: dict[str, Any] = {
+            field: {iri: found[iri] for iri in iris if iri in found}
+            for field, found in self._texts.items()
+        }
+        return Vocabulary(iris, deprecated=frozenset(self._deprecated.intersection(iris)), **texts)
 
+    def _is_asked(self, tag: str) -> bool:
+        return f"{tag}-".startswith(f"{self._language}-")
 
-def _text(literal: Literal) -> str:
-    return literal.value.strip().replace("\r\n", "\n")
+    def _literals(self, predicate: str) -> Iterator[tuple[str, int, str, str]]:
+        """The node, the language's rank and tag, and the text."""
+        ranks: dict[str | None, tuple[int, str]] = {}
+        for node, literal in self._graph.literals.get(predicate, ()):
+            if (language := literal.language) not in ranks:
+                tag = (language or "").lower()
+                fits = [self._is_asked(tag), not tag, tag.partition("-")[0] == "en", True]
+                ranks[language] = fits.index(True), tag
+            if text := literal.value.strip().replace("\r\n", "\n"):
+                yield node, *ranks[language], text
 
+    def _preferred(self, predicates: Sequence[str]) -> dict[str, tuple[int, str]]:
+        """Each node's best text and its language's rank, whatever the order of the file."""
+        best: dict[str, tuple[int, int, int, int, str]] = {}
+        for place, predicate in enumerate(predicates):
+            for node, rank, tag, text in self._literals(predicate):
+                offer = max(rank, 1), place, rank, -self._spoken[tag] * (rank == _FOREIGN), text
+                if node not in best or offer < best[node]:
+                    best[node] = offer
+        return {node: (offer[2], offer[-1]) for node, offer in best.items()}
 
-def _rank(language: str | None) -> int:
-    if not language:
-        return 1
-    return 0 if language.lower().partition("-")[0] == "en" else _FOREIGN
-
-
-def _preferred(graph: Statements, predicates: Sequence[str]) -> dict[str, str]:
-    """Each node's best text: English first, and the same whatever the order of the file."""
-    best: dict[str, tuple[bool, int, int, str]] = {}
-    for place, predicate in enumerate(predicates):
-        for node, literal in graph.literals.get(predicate, ()):
-            rank = _rank(literal.language)
-            offer = rank == _FOREIGN, place, rank, _text(literal)
-            if offer[-1] and (node not in best or offer < best[node]):
-                best[node] = offer
-    return {node: offer[-1] for node, offer in best.items()}
+    def _others(
+        self, predicates: Sequence[str], wanted: Callable[[int], bool]
+    ) -> dict[str, list[str]]:
+        found = defaultdict(set)
+        for predicate in predicates:
+            for node, rank, _, text in self._literals(predicate):
+                if wanted(rank) and text != self.labels.get(node):
+                    found[node].add(text)
+        return {node: sorted(texts) for node, texts in found.items()}

@@ -19,9 +19,15 @@ from axiomscore.ontology.statements import Statements, is_blank
 from axiomscore.ontology.unused import count_unused
 
 
-def build_ontology(graph: Statements, prefixes: Mapping[str, str], origin: Origin) -> Ontology:
+def build_ontology(
+    graph: Statements, prefixes: Mapping[str, str], origin: Origin, language: str | None = None
+) -> Ontology:
     graph.assert_annotated()
-    entities, annotations, axioms = find_entities(graph), Annotations(graph), NamedAxioms(graph)
+    entities, annotations, axioms = (
+        find_entities(graph),
+        Annotations(graph, language),
+        NamedAxioms(graph),
+    )
     signature = Signature(
         annotations.vocabulary([THING, *sorted(entities.classes)]),
         annotations.vocabulary([TOP_PROPERTY, *sorted(entities.properties)]),
@@ -45,6 +51,7 @@ def build_ontology(graph: Statements, prefixes: Mapping[str, str], origin: Origi
         origin,
         count_unused(graph, signature),
         lambda: AxiomReader(schema, entities, name).all(),
+        frozenset(graph.typed(OWL + "AnnotationProperty")),
     )
 
 

@@ -66,11 +66,17 @@ def find_entities(graph: Statements) -> Entities:
     # What an undeclared predicate says about a term is an annotation; about others, a fact.
     plain = individuals - terms
     for found, table in ((properties, graph.links), (data_properties, graph.literals)):
-        for name in _own(table) - terms - TEXT_PROPERTIES:
-            is_metadata = name.startswith((DC, DCTERMS, OBO_IN_OWL))
-            if not is_metadata and any(node in plain for node, _ in table[name]):
+        for name in filter(may_state_facts, table.keys() - terms):
+            if any(node in plain for node, _ in table[name]):
                 found.add(name)
     return Entities(classes, properties, data_properties, individuals, datatypes)
+
+
+def may_state_facts(predicate: str) -> bool:
+    """Whether an undeclared predicate is taken for a property, and not for metadata."""
+    return not (
+        predicate in TEXT_PROPERTIES or predicate.startswith((*_RESERVED, DC, DCTERMS, OBO_IN_OWL))
+    )
 
 
 def _properties(graph: Statements, datatypes: set[str]) -> tuple[set[str], set[str], set[str]]:

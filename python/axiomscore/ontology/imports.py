@@ -1,127 +1,112 @@
-"""Finding the file that an `owl:imports` means."""
+"""Following `owl:imports`, for an ontology and for its data."""
 
-import atexit
 import io
 import logging
-import re
-import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from urllib.parse import unquote, urljoin
+from urllib.parse import unquote
 
+from axiomscore.axioms.namespaces import OWL, RDF, RDFS, SWRL, XSD
 from axiomscore.errors import AxiomScoreError
-from axiomscore.files.inputs import open_input, plain_suffix
+from axiomscore.files.inputs import open_input, plain_name, plain_suffix
+from axiomscore.files.syntax import ONTOLOGY_SUFFIXES
+from axiomscore.ontology.catalog import CATALOG, Entry, bare, file_name, read_catalog, targets
 from axiomscore.ontology.statements import Statements
 from axiomscore.ontology.triples import parse_triples
 
 log = logging.getLogger(__name__)
 
-CATALOG = "catalog-v001.xml"
-MAX_DOWNLOAD = 2 << 30
-_TIMEOUT = 60
 _HEADER_BYTES = 1 << 18
-_SUFFIXES = {
-    *(".owl", ".rdf", ".rdfs", ".xml", ".owx", ".ofn", ".omn", ".obo"),
-    *(".ttl", ".n3", ".nt", ".nq", ".trig", ".jsonld"),
-}
 _ACCEPT = "application/rdf+xml, text/turtle, application/owl+xml;q=0.9, */*;q=0.1"
+# Imports of the languages themselves, and of Protégé 3's own annotations, add nothing.
+_BUILT_IN = (
+    *(OWL, RDF, RDFS, XSD, SWRL, "http://www.w3.org/2003/11/swrlb#"),
+    "http://protege.stanford.edu/plugins/owl/protege",
+)
 
 
-def bare(iri: str) -> str:
-    """What two spellings of one ontology's IRI have in common."""
-    return iri.rstrip("#/").replace("https://", "http://", 1)
+class Imports:
+    """The files that some files import, and theirs. Each is `note`d once it has been read."""
 
+    def __init__(self, files: Sequence[Path], known: Iterable[str] = ()) -> None:
+        self.files = list(files)
+        self.missing: list[str] = []
+        self.known = set(map(bare, (*_BUILT_IN, *known)))
+        """The ontologies that have been read, or looked for."""
+        self._loaded = {file.resolve() for file in files}
+        self._waiting: list[tuple[str, Path | None]] = []
+        self._catalog, self._names = cache(read_catalog), cache(declared_names)
 
-class LocalFiles:
-    """Looks in the catalogs of some folders, then at the files in them."""
+    def note(self, names: Iterable[str], imports: Iterable[str], path: Path | None) -> None:
+        self.known.update(map(bare, names))
+        self._waiting += [(iri, path) for iri in imports]
 
-    def __init__(self) -> None:
-        self._catalog = cache(_catalog_entries)
-        self._names = cache(declared_names)
+    def follow(self, fetch: bool, ignore_missing: bool) -> Iterator[tuple[Path, str | None]]:
+        """Each file to read next, with its web address if it was fetched."""
+        unfound: list[tuple[str, Path | None]] = []
+        while self._waiting or unfound:
+            # Local files first: one of them may turn out to be what another import names.
+            searched = not self._waiting
+            iri, importer = (self._waiting or unfound).pop(0)
+            if bare(iri) in self.known:
+                continue
+            folders = list(dict.fromkeys(x.parent for x in [*self.files[:1], importer] if x))
+            entries = [entry for folder in folders for entry in self._catalog(folder / CATALOG)]
+            if not searched:
+                # A downloaded ontology may not name files on this machine.
+                is_barred = importer is None and self.files and iri.startswith("file:")
+                if not is_barred and (path := self._find(iri, folders, entries)):
+                    self.known.add(bare(iri))
+                    if path.resolve() not in self._loaded:
+                        self._loaded.add(path.resolve())
+                        self.files.append(path)
+                        yield path, None
+                else:
+                    unfound.append((iri, importer))
+                continue
+            self.known.add(bare(iri))
+            url = next((each for each in targets(iri, entries) if each.startswith("http")), iri)
+            try:
+                if not fetch:
+                    raise _not_found(iri, importer)
+                with _downloaded(url) as path:
+                    yield path, url
+            except AxiomScoreError as error:
+                if not ignore_missing:
+                    raise
+                if fetch:
+                    log.warning("%s", error)
+                self.missing.append(iri)
 
-    def targets(self, iri: str, folders: Sequence[Path]) -> list[str]:
-        """Where the catalogs send an IRI; last, the IRI itself."""
-        found = []
-        for name, target, is_prefix in self._entries(folders):
-            if is_prefix and iri.startswith(name):
-                found.append(target + iri.removeprefix(name))
-            elif bare(name) == bare(iri):
-                found.append(target)
-        return [*found, iri]
-
-    def find(self, iri: str, folders: Sequence[Path], loaded: Sequence[Path]) -> Path | None:
-        targets = self.targets(iri, folders)
-        for target in targets:
-            if (path := _local_path(target)) and path.is_file():
-                return path
+    def _find(self, iri: str, folders: Sequence[Path], entries: list[Entry]) -> Path | None:
+        mapped = targets(iri, entries)
+        # Opening a share is network access, which only the user's own catalog may ask for.
+        own = [] if (file_name(iri) or "").startswith("\\\\") else [iri]
+        for name in filter(None, map(file_name, mapped + own)):
+            if Path(name).is_file():
+                return Path(name)
         # A catalog that sends a name to a web address makes the two the same ontology.
-        aliases = {bare(target) for target in targets}
-        aliases.update(bare(name) for name, target, _ in self._entries(folders) if target == iri)
-        file_name = unquote(bare(iri)).rpartition("/")[2]
+        aliases = set(map(bare, [iri, *mapped, *(x.name for x in entries if x.target == iri)]))
+        last = unquote(bare(iri)).rpartition("/")[2]
         beside = [path for folder in folders for path in _ontology_files(folder)]
-        beside.sort(key=lambda path: path.name.partition(".")[0] != file_name.partition(".")[0])
+        beside.sort(key=lambda path: not _same_stem(path, last))
         for path in beside:
             if not aliases.isdisjoint(self._names(path)):
+                others = (x for x in beside if x != path and aliases & self._names(x))
+                if not _same_stem(path, last) and (other := next(others, None)):
+                    log.warning("took %s for the import <%s>, as %s could be", path, iri, other)
                 return path
         for path in beside:
-            if path.resolve() not in loaded and _is_called(path, file_name, self._names(path)):
+            is_called = plain_name(path) == last or (
+                _same_stem(path, last) and not self._names(path)
+            )
+            if is_called and path.resolve() not in self._loaded:
                 log.warning("took %s for the import <%s>, going by its name alone", path, iri)
                 return path
         return None
-
-    def _entries(self, folders: Sequence[Path]) -> Iterator[tuple[str, str, bool]]:
-        return (entry for folder in folders for entry in self._catalog(folder / CATALOG))
-
-
-def download(url: str) -> Path:
-    """Copy a web address to a file that lasts as long as the process."""
-    import http.client
-    import urllib.request
-
-    if not url.startswith(("http://", "https://")):
-        raise AxiomScoreError(f"cannot fetch the import <{url}>: it is no web address")
-    log.info("fetching %s", url)
-    folder = Path(tempfile.mkdtemp(prefix="axiomscore-"))
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    path = folder / "import"
-    try:
-        request = urllib.request.Request(url, headers={"Accept": _ACCEPT})
-        with urllib.request.urlopen(request, timeout=_TIMEOUT) as reply, path.open("wb") as file:
-            while chunk := reply.read(1 << 20):
-                file.write(chunk)
-                if file.tell() > MAX_DOWNLOAD:
-                    raise ValueError(f"it is over {MAX_DOWNLOAD >> 30} GB, which is the limit")
-            if getattr(reply, "length", None):
-                raise ValueError("the download broke off")
-    except (OSError, ValueError, http.client.HTTPException) as error:
-        raise AxiomScoreError(f"cannot fetch the import <{url}>: {error}") from error
-    return path
-
-
-def _local_path(url: str) -> Path | None:
-    from urllib.request import url2pathname
-
-    return (
-        Path(url2pathname(re.sub(r"^file:(?://[^/]*)?|#.*", "", url)))
-        if url.startswith("file:")
-        else None
-    )
-
-
-def _is_called(path: Path, file_name: str, declared: frozenset[str]) -> bool:
-    if path.name.removesuffix(".gz").removesuffix(".bz2") == file_name:
-        return True
-    return not declared and path.name.partition(".")[0] == file_name.partition(".")[0]
-
-
-def _ontology_files(folder: Path) -> list[Path]:
-    paths = sorted([*folder.glob("*"), *folder.glob("imports/*")])
-    return [
-        p for p in paths if plain_suffix(p.name) in _SUFFIXES and p.name != CATALOG and p.is_file()
-    ]
 
 
 def declared_names(path: Path) -> frozenset[str]:
@@ -134,31 +119,37 @@ def declared_names(path: Path) -> frozenset[str]:
     return frozenset(map(bare, graph.ontology_names()))
 
 
-def _catalog_entries(path: Path) -> list[tuple[str, str, bool]]:
-    """(name, absolute target, whether the name is a prefix) in a catalog and those it chains."""
-    from axiomscore.ontology.syntaxes.xml import xml_batches
+@contextmanager
+def _downloaded(url: str) -> Iterator[Path]:
+    from axiomscore.files.scratch import scratch_folder
+    from axiomscore.files.web import download
 
-    entries, catalogs = [], [path.absolute()]
-    for catalog in catalogs:
-        if not catalog.is_file():
-            continue
-        with open_input(catalog) as source:
-            *_, root = xml_batches(source.stream)
-        for element in root.iter("{*}uri", "{*}rewriteURI", "{*}nextCatalog"):
-            target = (
-                element.get("uri") or element.get("rewritePrefix") or element.get("catalog", "")
-            )
-            base = element.base if element.base != "<string>" else ""  # lxml's word for none
-            try:
-                target = urljoin(urljoin(catalog.as_uri(), base), target.replace("\\", "/"))
-            except ValueError as error:
-                raise AxiomScoreError(
-                    f"bad address: {error}", catalog, element.sourceline
-                ) from error
-            if name := element.get("name") or element.get("uriStartString"):
-                entries.append(
-                    (name.removeprefix("duplicate:"), target, "name" not in element.attrib)
-                )
-            elif (chained := _local_path(target)) and chained not in catalogs:
-                catalogs.append(chained)
-    return entries
+    if not url.startswith(("http://", "https://")):
+        raise AxiomScoreError(f"cannot fetch the import <{url}>: it is no web address")
+    log.info("fetching %s", url)
+    with scratch_folder(Path(tempfile.gettempdir()), 0o700) as folder:
+        try:
+            download(url, folder / "import", _ACCEPT)
+        except AxiomScoreError as error:
+            raise AxiomScoreError(f"cannot fetch the import <{url}>: {error}") from error
+        yield folder / "import"
+
+
+def _same_stem(path: Path, name: str) -> bool:
+    return path.name.partition(".")[0] == name.partition(".")[0]
+
+
+def _ontology_files(folder: Path) -> list[Path]:
+    paths = sorted([*folder.glob("*"), *folder.glob("imports/*")])
+    wanted = (*ONTOLOGY_SUFFIXES, ".xml")
+    return [p for p in paths if plain_suffix(p) in wanted and p.name != CATALOG and p.is_file()]
+
+
+def _not_found(iri: str, importer: Path | None) -> AxiomScoreError:
+    return AxiomScoreError(
+        f"cannot find the import <{iri}>. Put a copy beside the ontology, or map it in {CATALOG} "
+        f'there with <uri name="{iri}" uri="FILE"/>, or download it with --fetch-imports, '
+        "or go on without it with --ignore-missing-imports "
+        "(in Python, read_ontology has these options)",
+        importer,
+    )

@@ -3,10 +3,10 @@
 import hashlib
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -25,6 +25,24 @@ if TYPE_CHECKING:
 _FINGERPRINTED = tuple(Kind)[:8]
 
 
+class Reading(NamedTuple):
+    """The user's choices that hold for an ontology's data too."""
+
+    fetch_imports: bool = False
+    skip_bad_lines: bool = False
+
+
+class DataNotes(NamedTuple):
+    """What data holds beside facts about the ontology's terms."""
+
+    properties: Sequence[str] = ()
+    """The object properties that only the data uses."""
+    data_properties: Sequence[str] = ()
+    left_out: Sequence[str] = ()
+    is_unrelated: bool = False
+    """Data was given, and none of it uses a class or a property of the ontology."""
+
+
 @dataclass(frozen=True, repr=False)
 class Origin:
     """Where an ontology was read from."""
@@ -37,6 +55,11 @@ class Origin:
     """The terms and individuals that the main file declares or describes."""
     imported: frozenset[str] = frozenset()
     """Those that only the imports describe."""
+    known: frozenset[str] = frozenset()
+    """The IRIs under which its files may be imported."""
+    reading: Reading = field(default_factory=Reading)
+    left_out: Sequence[str] = ()
+    """What was not read although it could change a result, each with its count."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,6 +95,9 @@ class Ontology:
     unused: Mapping[str, int] = field(default_factory=dict)
     """How many statements of each sort were read but play no part."""
     read_axioms: Callable[[], Sequence[Axiom]] | None = None
+    annotation_properties: frozenset[str] = frozenset()
+    data: DataNotes = field(default_factory=DataNotes)
+    """Its properties end those of `signature`, so the ontology's own keep their ids."""
 
     def __repr__(self) -> str:
         sizes = f"{len(self.classes) - 1:,} classes, {len(self.properties) - 1:,} object properties"
@@ -79,6 +105,27 @@ class Ontology:
 
     def __deepcopy__(self, memo: object) -> "Ontology":
         return self  # immutable, and scikit-learn's `clone` would copy it for every fold
+
+    def with_data(self, data: DataNotes) -> "Ontology":
+        """With the properties of this data, in place of those of any other."""
+        if data == self.data:
+            return self
+        lists = (self.data.properties, data.properties), (self.data.data_properties, data[1])
+        objects, values = (
+            replace(terms, iris=[*terms.iris[: len(terms) - len(old)], *new])
+            for terms, (old, new) in zip(
+                (self.properties, self.signature.data_properties), lists, strict=True
+            )
+        )
+        signature = replace(self.signature, properties=objects, data_properties=values)
+        kb = replace(self, signature=signature, data=data)
+        costly = {"logic", "logical_axioms", "fingerprint"} & vars(self).keys()
+        vars(kb).update((name, vars(self)[name]) for name in costly)
+        return kb
+
+    @property
+    def left_out(self) -> list[str]:
+        return [*self.origin.left_out, *self.data.left_out]
 
     @cached_property
     def logical_axioms(self) -> Sequence[Axiom]:
@@ -122,7 +169,8 @@ class Ontology:
     @cached_property
     def fingerprint(self) -> str:
         """Changes with the terms and the axioms between them, not with syntax or annotations."""
-        digest = hashlib.sha256("\n".join([*self.classes.iris, *self.properties.iris]).encode())
+        properties = self.properties.iris[: len(self.properties) - len(self.data.properties)]
+        digest = hashlib.sha256("\n".join([*self.classes.iris, *properties]).encode())
         for kind in _FINGERPRINTED:
             digest.update(kind.encode() + self.axioms(kind).astype("<i8").tobytes())
         return digest.hexdigest()

@@ -5,18 +5,20 @@ import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import filterfalse
 from pathlib import Path
 from typing import TypeAlias
 
 from axiomscore.arguments import checked
-from axiomscore.axioms.namespaces import OWL, RDF, RDFS, SWRL, XSD
+from axiomscore.axioms.kinds import PAIR_KINDS
+from axiomscore.axioms.namespaces import OWL, RDFS, SKOS
 from axiomscore.errors import AxiomScoreError
 from axiomscore.files.inputs import open_input
 from axiomscore.ontology.build import build_ontology
 from axiomscore.ontology.implied import NamedAxioms
-from axiomscore.ontology.imports import CATALOG, LocalFiles, bare, download
-from axiomscore.ontology.ontology import Ontology, Origin
+from axiomscore.ontology.imports import Imports
+from axiomscore.ontology.ontology import Ontology, Origin, Reading
 from axiomscore.ontology.statements import Statements, is_blank
 from axiomscore.ontology.triples import TripleSource, parse_triples, read_triples
 
@@ -24,48 +26,82 @@ log = logging.getLogger(__name__)
 
 OntologyInput: TypeAlias = TripleSource | Ontology
 
-# Imports of the languages themselves, and of Protégé 3's own annotations, add nothing.
-_BUILT_IN = (
-    *(OWL, RDF, RDFS, XSD, SWRL, "http://www.w3.org/2003/11/swrlb#"),
-    "http://protege.stanford.edu/plugins/owl/protege",
-)
-
 
 @checked
 def read_ontology(
-    source: OntologyInput, *, fetch_imports: bool = False, ignore_missing_imports: bool = False
+    source: OntologyInput,
+    *,
+    fetch_imports: bool = False,
+    ignore_missing_imports: bool = False,
+    skip_bad_lines: bool = False,
+    language: str | None = None,
 ) -> Ontology:
     """Read a file in any supported syntax, or an rdflib graph, with its imports.
 
-    An import without a local copy is an error, unless it may be fetched or ignored.
+    An import without a local copy is an error, unless it may be fetched or ignored. Data that is
+    read for this ontology follows `fetch_imports` and `skip_bad_lines` too.
     """
     if isinstance(source, Ontology):
         return source
     with collector_paused():
-        return _read(source, fetch_imports, ignore_missing_imports)
+        reading = Reading(fetch_imports, skip_bad_lines)
+        return _read(source, reading, ignore_missing_imports, language)
 
 
-def _read(source: TripleSource, fetch: bool, ignore_missing: bool) -> Ontology:
+def _read(
+    source: TripleSource, reading: Reading, ignore_missing: bool, language: str | None
+) -> Ontology:
     path = Path(source) if isinstance(source, str | os.PathLike) else None
-    graph, prefixes = Statements(), dict[str, str]()
-    graph.add(read_triples(source, prefixes))
+    graph, prefixes, gaps = Statements(), dict[str, str](), list[str]()
+    skipping = gaps if reading.skip_bad_lines else None
+    graph.add(read_triples(source, prefixes, skipping))
     if not graph.links:
         raise AxiomScoreError("it holds no ontology", path or "the graph")
     described, declared = graph.subjects()
-    if graph.pairs(OWL + "imports"):
+    if graph.imports():
         # An axiom such as AllDisjointClasses describes terms that are no triple's subject.
         (alone := Statements()).merge(graph)
         for kind, rows in NamedAxioms(alone).found.items():
             described.update(iri for row in rows for iri in row[: 1 + kind.symmetric])
-    closure = _Closure(graph, prefixes, path)
-    closure.follow_imports(fetch, ignore_missing)
-    imported = closure.subjects - described
-    own = (described | declared) - imported
-    origin = Origin(closure.iri, closure.files, closure.missing, _named(own), _named(imported))
+    # Whoever built a graph may have merged its imports into it.
+    imports = Imports([path]) if path else Imports([], graph.with_type(OWL + "Ontology"))
+    imports.note(names := graph.ontology_names(), graph.imports(), path)
+    imported = set[str]()
+    for file, url in imports.follow(reading.fetch_imports, ignore_missing):
+        part, own_prefixes = Statements(), dict[str, str]()
+        with open_input(file, url) as opened:
+            part.add(parse_triples(opened, own_prefixes, url, skipping))
+        prefixes = own_prefixes | prefixes
+        imports.note(part.ontology_names(), part.imports(), None if url else file)
+        imported |= part.subjects()[1] - described
+        graph.merge(part)
+    gaps += [f"the import <{iri}>" for iri in imports.missing]
+    own = _named((described | declared) - imported)
+    origin = Origin(next(iter(names), None), imports.files, imports.missing, own, _named(imported))
     try:
-        return build_ontology(graph, prefixes, origin)
+        gaps += _thesaurus(graph)
+        origin = replace(origin, known=frozenset(imports.known), reading=reading, left_out=gaps)
+        kb = build_ontology(graph, prefixes, origin, language)
     except AxiomScoreError as error:
         raise error.at(path) from None
+    for gap in gaps:
+        log.warning("going on without %s", gap)
+    return kb
+
+
+def _thesaurus(graph: Statements) -> list[str]:
+    """SKOS concepts are individuals, and that one is broader does not make it a superclass."""
+    links = len(graph.pairs(SKOS + "broader") or graph.pairs(SKOS + "narrower"))
+    concepts = len(graph.with_type(SKOS + "Concept"))
+    is_bare = not any(graph.pairs(kind.rdf) for kind in PAIR_KINDS)
+    if (links or concepts) and is_bare and graph.with_type(OWL + "Class") <= {SKOS + "Concept"}:
+        raise AxiomScoreError(
+            f"this is a SKOS vocabulary ({concepts:,} concepts, {links:,} broader links), and has "
+            "no OWL classes. If its concepts are meant as classes, replace skos:Concept with "
+            "owl:Class and skos:broader with rdfs:subClassOf"
+        )
+    is_mainly = links > len(graph.pairs(RDFS + "subClassOf"))
+    return [f"the hierarchy of its {links:,} skos:broader links, which is not OWL's"] * is_mainly
 
 
 def _named(nodes: set[str]) -> frozenset[str]:
@@ -82,85 +118,3 @@ def collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
-
-
-class _Closure:
-    """Adds an ontology's imports, and theirs, to its graph."""
-
-    def __init__(self, graph: Statements, prefixes: dict[str, str], path: Path | None) -> None:
-        self.files = [path] if path else []
-        self.missing: list[str] = []
-        self.subjects: set[str] = set()
-        self._graph = graph
-        self._prefixes = prefixes
-        self._loaded = [file.resolve() for file in self.files]
-        self._known = {bare(name) for name in _BUILT_IN}
-        self._waiting: list[tuple[str, Path | None]] = []
-        self.iri = self._note(graph, path)
-        if path is None:  # whoever built the graph may have merged its imports into it
-            self._known.update(map(bare, graph.with_type(OWL + "Ontology")))
-
-    def follow_imports(self, fetch: bool, ignore_missing: bool) -> None:
-        local = LocalFiles()
-        unfound: list[tuple[str, Path | None]] = []
-        while self._waiting or unfound:
-            # Local files first: one of them may turn out to be what another import names.
-            searched = not self._waiting
-            iri, importer = (self._waiting or unfound).pop(0)
-            if bare(iri) in self._known:
-                continue
-            folders = [file.parent for file in [*self.files[:1], importer] if file]
-            if not searched:
-                # A downloaded ontology may not name files on this machine.
-                is_barred = importer is None and self.files and iri.startswith("file:")
-                if not is_barred and (path := local.find(iri, folders, self._loaded)):
-                    self._known.add(bare(iri))
-                    self._read(path)
-                else:
-                    unfound.append((iri, importer))
-                continue
-            self._known.add(bare(iri))
-            try:
-                if not fetch:
-                    raise _not_found(iri, importer)
-                url = next((t for t in local.targets(iri, folders) if t.startswith("http")), iri)
-                path = download(url)
-            except AxiomScoreError as error:
-                if not ignore_missing:
-                    raise
-                log.warning(
-                    "going on without the import <%s>%s", iri, f": {error}" if fetch else ""
-                )
-                self.missing.append(iri)
-            else:
-                self._read(path, url)
-
-    def _read(self, path: Path, url: str | None = None) -> None:
-        if path.resolve() in self._loaded:
-            return
-        self._loaded.append(path.resolve())
-        self.files.append(path)
-        part, prefixes = Statements(), dict[str, str]()
-        with open_input(path, url) as source:
-            part.add(parse_triples(source, prefixes, url))
-        self._prefixes.update({**prefixes, **self._prefixes})
-        self._note(part, None if url else path)
-        self.subjects |= part.subjects()[1]
-        self._graph.merge(part)
-
-    def _note(self, part: Statements, path: Path | None) -> str | None:
-        """Queue a file's imports, and return its ontology IRI."""
-        names = part.ontology_names()
-        self._known.update(map(bare, names))
-        self._waiting += [(iri, path) for _, iri in part.pairs(OWL + "imports")]
-        return names[0] if names else None
-
-
-def _not_found(iri: str, importer: Path | None) -> AxiomScoreError:
-    return AxiomScoreError(
-        f"cannot find the import <{iri}>. Put a copy beside the ontology, or map it in {CATALOG} "
-        f'there with <uri name="{iri}" uri="FILE"/>, or download it with --fetch-imports, '
-        "or go on without it with --ignore-missing-imports "
-        "(in Python, read_ontology has these options)",
-        importer,
-    )

@@ -66,6 +66,9 @@ class Statements:
         names += [name for node, name in self.pairs(OWL + "versionIRI") if node in headers]
         return [name for name in names if not is_blank(name)]
 
+    def imports(self) -> list[str]:
+        return [iri for _, iri in self.pairs(OWL + "imports")]
+
     def pairs(self, predicate: str) -> list[Pair]:
         return self.links.get(predicate, [])
 

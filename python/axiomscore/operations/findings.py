@@ -29,10 +29,11 @@ from axiomscore.curation.pipeline import Pipeline
 from axiomscore.curation.scope import Scope
 from axiomscore.curation.verdicts import decisions_for
 from axiomscore.errors import AxiomScoreError
-from axiomscore.evidence.read import DataInput, load_evidence
+from axiomscore.evidence.read import UNRELATED, DataInput, load_evidence
+from axiomscore.evidence.sources import sources_of
 from axiomscore.files.inputs import PathLike
 from axiomscore.files.outputs import atomic_write
-from axiomscore.ontology.ontology import Ontology
+from axiomscore.ontology.ontology import Assertions, Ontology
 from axiomscore.ontology.read import OntologyInput, read_ontology
 from axiomscore.prediction.model import Model, as_model
 from axiomscore.reasoning.reasoner import Reasoner
@@ -93,14 +94,17 @@ class Reviewer:
         def prepare(source: OntologyInput) -> Pipeline:
             kb, engine = read_ontology(source), Reasoner(reasoner, reasoner_timeout)
             evidence = load_evidence(kb, data, inference=inference, reasoner=engine)
-            return Pipeline(
-                Context(evidence, loaded, Scope(kb, bases), held, engine, seed), examples
-            )
+            scope = Scope(evidence.kb, bases)
+            return Pipeline(Context(evidence, loaded, scope, held, engine, seed), examples)
 
         self.pipeline = prepare(ontology)
         self.kb, self._earlier = self.pipeline.context.kb, None if since is None else prepare(since)
         self._names = Names(self.kb.signature, prefixes)
-        if bases and not any(mask.any() for mask in self.pipeline.context.scope.own.values()):
+        if (
+            bases
+            and "" not in bases
+            and not any(mask.any() for mask in self.pipeline.context.scope.own.values())
+        ):
             raise AxiomScoreError(f"no term of the ontology begins with {' or '.join(bases)}")
         self.outdated = loaded.outdated_by(self.kb) if loaded else ""
         """A sentence on how the ontology has changed since the model was trained, if it has."""
@@ -132,7 +136,16 @@ class Reviewer:
     def audit(self) -> Findings:
         """Root causes, then asserted axioms by how many individuals violate them."""
         before = None if self._earlier is None else self._earlier.faults
-        return self.pipeline.audit(read_decisions(self.decisions), before)
+        found, kb = self.pipeline.audit(read_decisions(self.decisions), before), self.kb
+        if not self.pipeline.faults:
+            file = next(iter(kb.origin.files), None)
+            if kb.data.is_unrelated:
+                raise AxiomScoreError(f"{UNRELATED}, so the data was not checked")
+            if len(kb.classes) == 1 and not (kb.logical_axioms or kb.assertions != Assertions()):
+                raise AxiomScoreError(
+                    "it holds no class and no axiom, so nothing was checked", file
+                )
+        return found
 
 
 def suggest(
@@ -172,12 +185,21 @@ def decide(
     given, and otherwise those in the ontology and `data`. Unless by `force`, nothing is accepted
     that is unsafe with that data and with what was accepted before.
     """
-    kb, given = read_ontology(ontology), listed(axioms)
+    options: Options = {"data": data, "reasoner": reasoner, "reasoner_timeout": reasoner_timeout}
+    kb, given = with_data(read_ontology(ontology), options), listed(axioms)
     parts = decidable(kb, given, prefixes, forgetting=verdict is None)
     shown = Standing.VIOLATED, Standing.UNSATISFIABLE
     faults = [each for each in given if isinstance(each, Finding) and each.standing in shown]
-    options: Options = {"data": data, "reasoner": reasoner, "reasoner_timeout": reasoner_timeout}
     decide_all(kb, decisions, {verdict: parts}, note, force, options, faults)
+
+
+def with_data(kb: Ontology, options: Options) -> Ontology:
+    """The ontology with the properties that only its data uses. `options` keeps what was read."""
+    if not sources_of(options["data"]):
+        return kb
+    engine = Reasoner(options["reasoner"], options["reasoner_timeout"])
+    options["data"] = evidence = load_evidence(kb, options["data"], reasoner=engine)
+    return evidence.kb
 
 
 def decide_all(

@@ -18,6 +18,7 @@ def describe_ontology(kb: Ontology) -> dict[str, Any]:
         "ontology": kb.origin.iri,
         "files": [str(path) for path in kb.origin.files],
         "missing_imports": list(kb.origin.missing_imports),
+        "left_out": kb.left_out,
         "fingerprint": kb.fingerprint,
         "label_fingerprint": kb.label_fingerprint,
         "classes": len(kb.classes) - 1,

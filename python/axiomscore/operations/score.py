@@ -8,9 +8,12 @@ from axiomscore.arguments import checked
 from axiomscore.axioms.batch import AxiomsInput, Batch
 from axiomscore.axioms.unscored import is_assertion
 from axiomscore.errors import AxiomScoreError
-from axiomscore.evidence.read import DataInput, is_file, load_evidence, sources_of
+from axiomscore.evidence.read import DataInput, load_evidence
+from axiomscore.evidence.sources import is_file, sources_of
 from axiomscore.files.inputs import PathLike
-from axiomscore.ontology.imports import bare, declared_names
+from axiomscore.ontology.catalog import bare
+from axiomscore.ontology.imports import declared_names
+from axiomscore.ontology.ontology import Origin, Reading
 from axiomscore.ontology.read import read_ontology
 from axiomscore.prediction.model import Model, as_model
 from axiomscore.prediction.scores import Scores
@@ -27,23 +30,25 @@ def score(
     data: DataInput = (),
     inference: bool = True,
     keep_going: bool = False,
+    skip_bad_lines: bool = False,
 ) -> Scores:
     """Like `model.predict`, but exact, and without an interval, where both sides have members."""
     model = as_model(model)
-    return score_batch(scorer_for(model, data, inference), model.reader.read(axioms)).checked(
-        keep_going
-    )
+    scorer = scorer_for(model, data, inference, Reading(skip_bad_lines=skip_bad_lines))
+    return score_batch(scorer, model.reader.read(axioms)).checked(keep_going)
 
 
-def scorer_for(model: Model, data: DataInput, inference: bool = True) -> Scorer:
+def scorer_for(model: Model, data: DataInput, inference: bool, reading: Reading) -> Scorer:
     """Individuals are counted under the model's copy of the ontology, so say if that is old.
 
     The copy lacks the axioms that name individuals, unless the ontology itself is among the data.
     """
     kb, iri, versions = model.ontology, model.manifest["ontology"].get("iri"), []
+    kb = replace(kb, origin=Origin(iri, known=frozenset(filter(None, [iri])), reading=reading))
     for path in map(Path, filter(is_file, sources_of(data))):
         if iri and bare(iri) in declared_names(path):
             versions.append(version := read_ontology(path, ignore_missing_imports=True))
+            kb = replace(kb, origin=replace(kb.origin, known=version.origin.known))
             if version.fingerprint == kb.fingerprint:
                 schema = [each for each in version.logical_axioms if not is_assertion(each)]
                 kb = replace(kb, read_axioms=schema.copy)
@@ -52,7 +57,8 @@ def scorer_for(model: Model, data: DataInput, inference: bool = True) -> Scorer:
         kb, data, inference=inference and model.manifest.get("inference", True)
     )
     for note in filter(
-        None, map(model.outdated_by, versions + [evidence.kb] * (evidence.kb is not kb))
+        None,
+        map(model.outdated_by, versions + [evidence.kb] * (evidence.kb.origin is not kb.origin)),
     ):
         log.warning("%s", note)
     return Scorer(evidence, model)

@@ -12,7 +12,8 @@ from axiomscore.axioms.terms import Axiom
 from axiomscore.axioms.unscored import UNREADABLE, individuals_in, is_assertion
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.evidence import Evidence
-from axiomscore.evidence.read import DataInput, load_evidence, sources_of
+from axiomscore.evidence.read import DataInput, load_evidence
+from axiomscore.evidence.sources import sources_of
 from axiomscore.ontology.decided import Decided
 from axiomscore.ontology.ontology import Ontology
 from axiomscore.ontology.read import OntologyInput, read_ontology
@@ -56,6 +57,9 @@ def train(
     kb, given = (
         (original, {}) if scores is None else read_labels(original, scores, prefixes=prefixes)
     )
+    counts = not given or sources_of(data)
+    evidence = load_evidence(kb, data, inference=inference) if counts else None
+    kb = kb.with_data(evidence.kb.data) if evidence else kb
     decided = Decided(kb, decisions)
 
     def fitted(labels: Mapping[Kind, Labels], source: str) -> dict[str, Part]:
@@ -66,8 +70,6 @@ def train(
             for kind in track(labels, "Training")
         }
 
-    counts = not given or sources_of(data)
-    evidence = load_evidence(kb, data, inference=inference) if counts else None
     parts = fitted(given, "given") if given else {}
     if evidence:
         shown, others = (

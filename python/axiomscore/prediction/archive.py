@@ -22,7 +22,7 @@ from axiomscore.axioms.vocabulary import Signature, Vocabulary
 from axiomscore.errors import AxiomScoreError
 from axiomscore.files.outputs import ZIP
 from axiomscore.ontology.entailment import Entailment, Relation
-from axiomscore.ontology.ontology import Ontology
+from axiomscore.ontology.ontology import DataNotes, Ontology
 from axiomscore.prediction import format1
 from axiomscore.prediction.predictor import Part
 from axiomscore.prediction.runtime import BATCH, Session
@@ -32,6 +32,7 @@ VERSION = 2
 MAX_BYTES = 2**31
 _MAX_MANIFEST_BYTES = 2**24
 _VOCABULARIES = ("classes", "properties", "data_properties")
+_NAMES = ("synonyms", "other_labels", "foreign_synonyms")
 # What zipfile, json and NumPy raise on bytes that we did not write.
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
@@ -78,6 +79,7 @@ def pack(
             "iris": list(words.iris),
             "labels": [words.labels.get(iri) for iri in words.iris],
             "deprecated": sorted(words.deprecated),
+            **{field: getattr(words, field) for field in _NAMES},
         }
     ontology = {
         "iri": kb.origin.iri,
@@ -86,6 +88,7 @@ def pack(
         "height": kb.hierarchy.height,
         "individuals": len({name for name, _ in kb.assertions.types}),
         "axioms": list(Kind),
+        "undeclared": [len(kb.data.properties), len(kb.data.data_properties)],
     }
     manifest = {
         "format": FORMAT,
@@ -96,7 +99,7 @@ def pack(
         "graphs": described,
     }
     texts = {"manifest.json": json.dumps(manifest, indent=2), "terms.json": json.dumps(terms)}
-    texts["texts.json"] = json.dumps([kb.classes.synonyms, kb.classes.definitions])
+    texts["texts.json"] = json.dumps([kb.classes.loose_synonyms, kb.classes.definitions])
     texts["axioms.json"] = json.dumps(axioms)
     with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
         for name, content in [*((n, text.encode()) for n, text in texts.items()), *members.items()]:
@@ -172,13 +175,20 @@ class Archive:
         with self.reading():
             kinds = [kind for kind in Kind if kind in self.manifest["ontology"]["axioms"]]
             texts = json.loads(self._read("texts.json")) if self.has_texts else None
+            counts = self.manifest["ontology"].get("undeclared", (0, 0))
+            lists = signature.properties.iris, signature.data_properties.iris
+            objects, values = (x[len(x) - n :] for x, n in zip(lists, counts, strict=True))
         if texts:
-            classes = replace(signature.classes, synonyms=texts[0], definitions=texts[1])
+            classes = replace(signature.classes, loose_synonyms=texts[0], definitions=texts[1])
             signature = replace(signature, classes=classes)
             defined = frozenset(self.ids("asserted/defined", len(classes)).tolist())
         inverses = self.axioms(Kind.SUBPROPERTY, "asserted/inverses")
         kb = Ontology(signature, {kind: self.axioms(kind) for kind in kinds}, inverses, defined)
-        return replace(kb, read_axioms=lambda: [*kb.named_axioms(), *self._other_axioms()])
+        return replace(
+            kb,
+            read_axioms=lambda: [*kb.named_axioms(), *self._other_axioms()],
+            data=DataNotes(tuple(objects), tuple(values)),
+        )
 
     def _other_axioms(self) -> list[Axiom]:
         with self.reading():
@@ -221,8 +231,11 @@ class Archive:
             return stream.read(info.file_size)  # a bounded read never inflates past that size
 
 
-def _vocabulary(iris: list[str], labels: list[str | None], deprecated: list[str]) -> Vocabulary:
+def _vocabulary(
+    iris: list[str], labels: list[str | None], deprecated: list[str], **names: Any
+) -> Vocabulary:
     named = {iri: label for iri, label in zip(iris, labels, strict=True) if label is not None}
-    if not {*map(type, iris), *map(type, named.values())} <= {str}:
+    others = (text for found in names.values() for texts in found.values() for text in texts)
+    if not {*map(type, iris), *map(type, named.values()), *map(type, others)} <= {str}:
         raise TypeError("a term is not text")
-    return Vocabulary(iris, named, deprecated=frozenset(deprecated))
+    return Vocabulary(iris, named, deprecated=frozenset(deprecated), **names)

@@ -14,6 +14,7 @@ from axiomscore.axioms.batch import AxiomsInput, Batch, BatchReader, listed
 from axiomscore.axioms.kinds import Kind, Sort, Source
 from axiomscore.axioms.names import Names
 from axiomscore.axioms.terms import Axiom
+from axiomscore.axioms.vocabulary import Vocabulary
 from axiomscore.errors import AxiomScoreError
 from axiomscore.files.inputs import PathLike
 from axiomscore.files.outputs import ZIP, Content, atomic_write
@@ -211,7 +212,8 @@ class Model:
             or any(
                 not np.array_equal(rows, kb.axioms(kind)) for kind, rows in old.asserted.items()
             ),
-            "labels": old.label_fingerprint != kb.label_fingerprint,
+            "labels": old.label_fingerprint != kb.label_fingerprint
+            and any(_relabelled(old.signature.of(s), kb.signature.of(s)) for s in Sort),
             "obsolete classes": old.classes.deprecated != new.deprecated,
             "synonyms or definitions": self._archive.has_texts
             and (old.classes.synonyms, old.classes.definitions) != (new.synonyms, new.definitions),
@@ -280,3 +282,12 @@ def _id_vector(ids: ArrayLike) -> Ids:
     except ValueError:  # rows of different lengths
         pass
     raise AxiomScoreError("ids must be a flat array of integers")
+
+
+def _relabelled(old: Vocabulary, new: Vocabulary) -> bool:
+    """Showing another of a term's labels, as another language does, is no change."""
+    return any(
+        one.labels[iri] not in other.all_labels(iri)
+        for one, other in ((old, new), (new, old))
+        for iri in one.labels
+    )

@@ -1,7 +1,7 @@
 """OBO flat files, translated to OWL as the OWL API does."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from pyoxigraph import Quad
@@ -16,9 +16,13 @@ from axiomscore.ontology.syntaxes.mapping import Mapper
 
 _QUOTED = r'"(?:[^"\\]|\\.)*+"'
 _CLAUSE = re.compile(r"([\w-]+):\s*(.*)")
-_VALUE = re.compile(rf"((?:{_QUOTED}|\\.|[^!{{]|\{{(?![\w:/#.-]+\s*=))*+)(.*)")
+_PLAIN = r"\\.|[^!{]|\{(?![\w:/#.-]+\s*=)"
+_QUALIFIERS = rf"(\{{(?:{_QUOTED}|[^}}])*+)?"
+_VALUE = re.compile(rf"((?:{_QUOTED}|{_PLAIN})*+){_QUALIFIERS}")
+_FREE_TEXT = re.compile(rf"((?:{_PLAIN})*+){_QUALIFIERS}")
+"""For a name or a comment, in which a quote is only a character."""
 _WORD = re.compile(rf"{_QUOTED}|\S+")
-_QUALIFIER = re.compile(r'(\w+)\s*=\s*"?([^",}]*)')
+_QUALIFIER = re.compile(rf"(\w+)\s*=\s*({_QUOTED}|[^,]*)")
 _ENTITIES = {"Term": "Class", "Typedef": "ObjectProperty", "Instance": "NamedIndividual"}
 _LINKS = {
     "Class": {
@@ -93,7 +97,7 @@ def parse_obo(text: str, mapper: Mapper) -> Iterator[Quad]:
     typedefs = _stanzas(text.split("\n"), only="Typedef")
     translator = _Translator(header, typedefs)
     mapper.prefixes.update(translator.spaces)
-    mapper.header(f"<{translator.ontology}>")
+    mapper.header(*(f"<{name}>" for name in translator.names))
     for clause in header.clauses:
         if clause.tag == "import":
             mapper.axiom(Node("Import", [f"<{_ontology_iri(clause.words()[0])}>"]))
@@ -138,8 +142,8 @@ def _clause(number: int, line: str) -> _Clause:
     tag, value = match.groups()
     if tag == "owl-axioms" or not ("!" in value or "{" in value):
         return _Clause(number, tag, value, {})
-    value, rest = _VALUE.findall(value)[0]
-    qualifiers = dict(_QUALIFIER.findall(rest)) if rest.startswith("{") else {}
+    value, rest = (_FREE_TEXT if tag in ("name", "comment") else _VALUE).findall(value)[0]
+    qualifiers = {key: text.strip('" ') for key, text in _QUALIFIER.findall(rest)}
     return _Clause(number, tag, value.strip(), qualifiers)
 
 
@@ -154,16 +158,22 @@ def _ontology_iri(name: str) -> str:
 class _Translator:
     def __init__(self, header: _Stanza, typedefs: Iterable[_Stanza]) -> None:
         name = header.first("ontology") or "TEMP"
-        self.ontology = name if BARE_IRI.fullmatch(name) else f"{OBO}{name}.owl"
+        self.names = [name if BARE_IRI.fullmatch(name) else f"{OBO}{name}.owl"]
+        """The ontology's IRI, and its version's."""
+        if version := header.first("data-version"):
+            self.names.append(f"{OBO}{name}/{version}/{name}.owl")
         self.spaces = {c.words()[0]: c.words(2)[1] for c in header.tagged("idspace")}
         self._own = f"{name}#" if BARE_IRI.fullmatch(name) else f"{OBO}{name}#"
         self._shorthands: dict[str, str] = {}
-        self._annotations = set()
+        self._annotations, self._class_level = set(), set()
         for typedef in typedefs:
             name = typedef.first("id")
             xrefs = [clause.words()[0] for clause in typedef.tagged("xref")]
             if xrefs and ":" not in name:
-                self._shorthands[name] = min(xrefs, key=lambda x: not x.startswith(("BFO:", "RO:")))
+                usual = [xref for xref in xrefs if xref.startswith(("BFO", "RO"))]
+                self._shorthands[name] = usual[-1] if usual else xrefs[0]
+            if typedef.first("is_class_level") == "true":
+                self._class_level.add(name)
             if typedef.is_annotation:
                 self._annotations.add(name)
 
@@ -230,27 +240,35 @@ class _Translator:
         names: list[Tree] = [self._iri(word) for word in clause.words()[:2]]
         if len(names) == 1:
             return names[0]
-        qualifiers = clause.qualifiers
-        parts: list[Tree] = [
-            Node(op, [qualifiers[key], *names])
-            for key, op in _BOUNDS.items()
-            if qualifiers.get(key, "").isdecimal()
-        ]
-        if qualifiers.get("all_only") == "true":
+        qualifiers, parts = clause.qualifiers, list[Tree]()
+        bounds = {
+            op: n for key, op in _BOUNDS.items() if (n := qualifiers.get(key, "")).isdecimal()
+        }
+        if bounds.get(Op.EXACTLY, bounds.get(Op.MAX)) == "0":
+            parts = [Node(Op.ONLY, [names[0], Node(Op.NOT, names[1:])])]
+        elif bounds:
+            kept = [Op.EXACTLY] if Op.EXACTLY in bounds else bounds
+            parts = [Node(op, [bounds[op], *names]) for op in kept]
+        elif qualifiers.get("all_only") == "true":
+            parts = [Node(Op.SOME, names)] * (qualifiers.get("all_some") == "true")
             parts.append(Node(Op.ONLY, names))
-        if not parts or qualifiers.get("all_some") == "true":
-            parts.append(Node(Op.SOME, names))
+        else:
+            parts = [Node(Op.VALUE if clause.words()[0] in self._class_level else Op.SOME, names)]
         return Node(Op.AND, parts) if len(parts) > 1 else parts[0]
 
     def _iri(self, name: str) -> str:
-        name = _unescape(self._shorthands.get(name, name))
-        space, colon, rest = name.partition(":")
-        if BARE_IRI.fullmatch(name):
-            return f"<{name}>"
-        if not colon:
-            return f"<{self._own}{name}>"
-        usual = f"{OBO}{space}_#" if "_" in rest else f"{OBO}{space}_"
-        return f"<{self.spaces.get(space) or _ID_SPACES.get(space, usual)}{rest}>"
+        return obo_iri(_unescape(self._shorthands.get(name, name)), self.spaces, self._own)
+
+
+def obo_iri(name: str, spaces: Mapping[str, str], own: str) -> str:
+    """An id as an IRI in brackets. One without a prefix is put under `own`."""
+    space, colon, rest = name.partition(":")
+    if BARE_IRI.fullmatch(name):
+        return f"<{name}>"
+    if not colon:
+        return f"<{own}{name}>"
+    usual = f"{OBO}{space}_#" if "_" in rest else f"{OBO}{space}_"
+    return f"<{spaces.get(space) or _ID_SPACES.get(space, usual)}{rest}>"
 
 
 def _text(word: str) -> str:

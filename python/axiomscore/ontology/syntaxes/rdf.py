@@ -1,7 +1,10 @@
 """The RDF syntaxes other than XML, and rdflib graphs."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
+from io import BytesIO
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -41,6 +44,24 @@ def parse_rdf(
             raise
         raise AxiomScoreError("one literal or IRI is over 16 MB, which is the limit") from error
     prefixes.update(parser.prefixes)
+
+
+def good_lines(stream: BinaryIO, form: RdfFormat, base: str, bad: list[int]) -> Iterator[bytes]:
+    """A file of one triple a line, with the malformed lines blanked and their numbers in `bad`."""
+
+    def sifted(lines: list[bytes], first: int) -> bytes:
+        with suppress(AxiomScoreError):
+            deque(parse_rdf(BytesIO(text := b"".join(lines)), form, base, {}), 0)
+            return text
+        if half := len(lines) // 2:
+            return sifted(lines[:half], first) + sifted(lines[half:], first + half)
+        bad.append(first)
+        return b"\n"
+
+    number = 1
+    while lines := stream.readlines(1 << 16):
+        yield sifted(lines, number)
+        number += len(lines)
 
 
 def _shallow(stream: BinaryIO) -> Iterator[bytes]:

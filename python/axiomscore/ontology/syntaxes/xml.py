@@ -32,6 +32,8 @@ _NOTES_ON_TEXT = etree.XPath(
     "self::rdf:RDF/owl:Axiom[owl:annotatedTarget[text() and not(*)]]",
     namespaces={"owl": OWL, "rdf": RDF},
 )
+_WITH_ID = etree.XPath("descendant-or-self::*[@rdf:ID]", namespaces={"rdf": RDF})
+_ID, _XML_NAME = f"{{{RDF}}}ID", r"[A-Za-z_][A-Za-z0-9_.-]*"
 
 
 def parse_xml(stream: BinaryIO, base: str, prefixes: dict[str, str]) -> Iterator[Quad]:
@@ -108,6 +110,10 @@ def _rdf_xml(batch: Any, base: str, scope: bytes) -> list[Quad]:
     try:
         return list(parse(text, RdfFormat.RDF_XML, base_iri=base, lenient=True))
     except SyntaxError as error:
+        if odd := [x for x in _WITH_ID(batch) if not re.fullmatch(_XML_NAME, x.get(_ID))]:
+            for element in odd:  # the OWL API lets these pass
+                element.set(f"{{{RDF}}}about", "#" + element.attrib.pop(_ID))
+            return _rdf_xml(batch, base, scope)
         # The RDF parser gives no line, so find the child that fails by itself.
         if len(batch) > 1:
             shell = _holding(batch, [])
