@@ -47,7 +47,7 @@ def read_rows(path: Path) -> Iterator[Row]:
         for line, cells in _records(_without_conflicts(lines, path), delimiter):
             if header := _header(lines[line - 1], delimiter):
                 names = header[0]
-            elif any(cells) and not any(cell.startswith(DECISIONS_TITLE) for cell in cells):
+            elif sum(map(bool, cells)) > 2 * bool(_TITLE.search(lines[line - 1])):
                 yield _row(line, names, cells)
 
 
