@@ -62,7 +62,7 @@ def test_every_spelling_is_read(cli, tmp_path):
 
 def test_it_is_suggested_decided_written_out_and_audited(cli, turtle, tmp_path):
     ontology, decisions, module = turtle(USES, {"A": 40}), tmp_path / "d.tsv", tmp_path / "m.ttl"
-    assert offered(ontology) == [("Functional: p", "suggested")]
+    assert offered(ontology) == [("Functional: p", "question")]
     decide = ("decide", ontology, "--decisions", decisions, "--accept", "Functional: p")
     assert cli(*decide, "-o", module).status == cli(*decide, "-o", tmp_path / "t.csv").status == 0
     assert (
@@ -102,8 +102,8 @@ def test_it_is_not_offered_when_entailed_or_unsafe(turtle, axioms):
     assert "Functional: p" not in dict(offered(turtle(USES + axioms, {"A": 40})))
 
 
-def test_where_most_have_no_value_it_is_only_a_question(turtle):
-    assert offered(turtle(USES, {"A": 400})) == [("Functional: p", "question")]
+def test_where_most_have_no_value_it_is_not_worth_asking(turtle):
+    assert offered(turtle(USES, {"A": 400})) == []
 
 
 def test_java_has_the_same_types():
@@ -123,7 +123,7 @@ def test_the_recipes_in_the_map_of_the_code_work(tmp_path, turtle):
     )
     with (package / "evidence/constraints.py").open("a") as file:
         file.write(function)
-    (package / "curation/sources/same_label.py").write_text(source)
+    (package / "curation/sources/same_comment.py").write_text(source)
 
     def run(*args):
         command = [*COMMAND, *args, "--format", "json"]
@@ -131,9 +131,9 @@ def test_the_recipes_in_the_map_of_the_code_work(tmp_path, turtle):
             subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(tmp_path)})
         )
 
-    twins = ':B a owl:Class ; rdfs:label "twin" . :C a owl:Class ; rdfs:label "twin" . '
+    twins = ':B a owl:Class ; rdfs:comment "Twin." . :C a owl:Class ; rdfs:comment "Twin." . '
     labels = [row["label"] for row in run("suggest", turtle(USES + twins, {"A": 40}))]
-    assert {"Irreflexive: p", "twin EquivalentTo twin"} <= set(labels)
+    assert {"Irreflexive: p", "B EquivalentTo C"} <= set(labels)
     [found] = run("audit", turtle(USES + ":p a owl:IrreflexiveProperty . :i0 :p :i0 ."))
     assert found["label"] == "Irreflexive: p"
     facts = [

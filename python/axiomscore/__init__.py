@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from axiomscore.operations.findings import Reviewer, audit, decide, suggest
     from axiomscore.operations.individuals import approximate, classify, cluster, similar
     from axiomscore.operations.labels import read_labels
+    from axiomscore.operations.place import place
     from axiomscore.operations.score import score
     from axiomscore.operations.train import train
     from axiomscore.prediction.model import Model, load
@@ -45,6 +46,6 @@ else:
 
 __all__ = [
     "AxiomEncoder", "AxiomScoreError", "Model", "Reviewer", "approximate", "assess", "audit",
-    "classify", "cluster", "decide", "evaluate", "export", "load", "read_evidence", "read_labels",
-    "read_ontology", "review_candidates", "score", "similar", "suggest", "train",
+    "classify", "cluster", "decide", "evaluate", "export", "load", "place", "read_evidence",
+    "read_labels", "read_ontology", "review_candidates", "score", "similar", "suggest", "train",
 ]  # fmt: skip

@@ -21,7 +21,7 @@ from axiomscore.operations.active_review import review_candidates
 from axiomscore.operations.assess import read_evidence
 from axiomscore.operations.findings import Reviewer, suggest
 from axiomscore.prediction.methods import regressor
-from axiomscore.prediction.schema.parents import needed_edges
+from axiomscore.prediction.schema.exercises import needed_edges
 from axiomscore.prediction.schema.schema import Schema
 from axiomscore.prediction.schema.words import words
 from axiomscore.reasoning.normalise import Normaliser

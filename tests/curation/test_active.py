@@ -2,7 +2,8 @@
 
 import io
 import math
-from itertools import combinations, permutations
+import re
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -13,10 +14,13 @@ from axiomscore.axioms.decisions import Verdict, read_decisions
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.terms import Axiom
 from axiomscore.operations.active_review import ActiveReview
+from axiomscore.prediction.schema.schema import Schema
+from axiomscore.prediction.schema.siblings import Siblings
 from schemas import EX, LESIONS, ORGANS, PREFIXES, clinic, ontology
 from support import EXAMPLE
 
 HIDDEN = [("LungCyst", "Cyst"), ("SkinUlcer", "SkinDisease")]
+DISJOINT = [Kind.DISJOINT]
 PETS = """
 :Cat rdfs:subClassOf :Pet ; rdfs:label "cat\\u001b[2J" ; rdfs:comment "A small feline." .
 :Dog rdfs:subClassOf :Pet .
@@ -30,7 +34,14 @@ def converse(cli, tmp_path, monkeypatch):
 
     def run(replies, decisions="decisions.tsv"):
         monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{r}\n" for r in replies)))
-        return cli("review", tmp_path / "pets.ttl", "--decisions", tmp_path / decisions)
+        return cli(
+            "review",
+            tmp_path / "pets.ttl",
+            "--type",
+            Kind.DISJOINT,
+            "--decisions",
+            tmp_path / decisions,
+        )
 
     return run
 
@@ -47,13 +58,13 @@ def test_suggest_ranks_a_missing_parent_first_and_says_why():
     first, *rest = axiomscore.suggest(kb, kinds=["SubClassOf"], classes=["LungCyst"])
     assert first.axiom.operands == (EX + "LungCyst", EX + "Cyst")
     assert first.source == "schema"
-    assert "have all the words of Cyst" in first.reason
-    assert len(rest) == 9
+    assert "calls it a kind of Cyst" in first.reason
+    assert all(0.005 <= each.confidence < first.confidence / 5 for each in rest)
 
 
 def test_a_model_ranks_parents_for_a_class_that_it_never_saw(monkeypatch):
     model = axiomscore.train(ontology(clinic()))
-    monkeypatch.delattr("axiomscore.curation.sources.schema_parents.learn_parents")
+    monkeypatch.delattr("axiomscore.prediction.schema.parents.exercises")
     edited = ontology(clinic() + ":SpleenCyst rdfs:subClassOf :Disease .")
     first, *_ = axiomscore.suggest(
         edited, model=model, kinds=["SubClassOf"], classes=["SpleenCyst"]
@@ -61,18 +72,17 @@ def test_a_model_ranks_parents_for_a_class_that_it_never_saw(monkeypatch):
     assert first.axiom.operands[1] == EX + "Cyst"
 
 
-def test_without_declared_disjointness_siblings_are_unscored_questions():
+def test_siblings_with_nothing_to_go_on_are_scored_questions():
     found = axiomscore.suggest(ontology(PETS))
-    assert [each.standing for each in found] == ["question"] * 3
-    assert all(each.score is None or math.isnan(each.score) for each in found)
-    assert "no declared disjointness" in " ".join(found.notes)
-    assert "too little to learn parents" in " ".join(found.notes)
+    assert [(each.standing, each.source) for each in found] == [("question", "schema")] * 3
+    assert [round(each.score, 3) for each in found] == [each.confidence for each in found]
 
 
 def test_the_command_takes_yes_no_skip_and_undo(converse, tmp_path):
     run = converse(["u", "n", "undo", "Y", "perhaps", "s", "no", "q"])
     assert run.status == 0
-    assert verdicts(tmp_path / "decisions.tsv") == {"Cat Dog": "accept", "Dog Fish": "reject"}
+    asked = [" ".join(pair) for pair in re.findall(r"DisjointClasses\(:(\w+) :(\w+)", run.out)]
+    assert verdicts(tmp_path / "decisions.tsv") == {asked[0]: "accept", asked[-1]: "reject"}
     assert "A small feline." in run.out
     assert "\x1b" not in run.out
     assert "1 accepted and 1 rejected" in run.err
@@ -80,7 +90,7 @@ def test_the_command_takes_yes_no_skip_and_undo(converse, tmp_path):
     again = converse(["y"])
     assert again.out.count("DisjointClasses(") == 1
     assert "Nothing left to ask" in again.out
-    assert verdicts(tmp_path / "decisions.tsv")["Cat Fish"] == Verdict.ACCEPT
+    assert verdicts(tmp_path / "decisions.tsv")[asked[-2]] == Verdict.ACCEPT
 
 
 def test_an_unusable_decisions_file_fails_before_any_question(converse, tmp_path):
@@ -100,19 +110,21 @@ def test_each_answer_is_saved_before_the_next_question(tmp_path):
         return np.True_
 
     with pytest.raises(KeyboardInterrupt):
-        axiomscore.review_candidates(ontology(PETS), oracle, decisions=path)
+        axiomscore.review_candidates(ontology(PETS), oracle, decisions=path, kinds=DISJOINT)
     assert saved == [0, 1, 2]
 
 
 def test_a_score_is_no_verdict_and_nonsense_is_refused(tmp_path):
     kb, path = ontology(PETS), tmp_path / "decisions.tsv"
     replies = iter([0.9, math.nan, None])
-    answers = axiomscore.review_candidates(kb, lambda _: next(replies), decisions=path)
+    answers = axiomscore.review_candidates(
+        kb, lambda _: next(replies), decisions=path, kinds=DISJOINT
+    )
     assert [answer.value for answer in answers] == [0.9, None, None]
     assert read_decisions(path) == []
     for reply in ("no", -0.5):
         with pytest.raises(AxiomScoreError, match="expected True, False, None"):
-            axiomscore.review_candidates(kb, lambda _, reply=reply: reply)
+            axiomscore.review_candidates(kb, lambda _, reply=reply: reply, kinds=DISJOINT)
     with pytest.raises(AxiomScoreError, match="not between two classes"):
         axiomscore.review_candidates(kb, bool, candidates=["Cat SubClassOf not Dog"])
 
@@ -129,11 +141,17 @@ def test_saying_yes_to_everything_leaves_the_ontology_coherent():
     assert kb.hierarchy.nodes == len(kb.classes)
 
 
-@pytest.mark.parametrize("kind", [Kind.SUBCLASS, Kind.DISJOINT])
-def test_answers_retrain_the_schema_s_models(kind):
+def test_an_answer_on_siblings_bears_on_the_rest_of_their_group():
+    siblings, first = Siblings(Schema(ontology(PETS))), np.arange(3) == 0
+    rejected, unasked, accepted = (
+        siblings.chances(**x)[1] for x in ({"no": first}, {}, {"yes": first})
+    )
+    assert rejected < unasked < accepted
+
+
+def test_answers_retrain_the_ranking_of_parents():
     lone = [(organ + lesion, lesion) for organ in ORGANS[:4] for lesion in LESIONS]
-    declared = "".join(f":{a} owl:disjointWith :{b} ." for a, b in combinations(LESIONS[:3], 2))
-    review = ActiveReview(ontology(clinic(lone) + declared), kinds=[kind])
+    review = ActiveReview(ontology(clinic(lone)), kinds=[Kind.SUBCLASS])
     first = review.question()
 
     def after(value):

@@ -52,7 +52,7 @@ def test_findings_can_be_searched_sorted_and_found_from_the_map(report):
 
     for descending in (False, True):
         page.get_by_role("button", name="Support").click()
-        cells = column(page, 6)
+        cells = column(page, 7)
         supports = sorted((int(cell) for cell in cells if cell), reverse=descending)
         assert cells == [*map(str, supports), *[""] * cells.count("")]
 

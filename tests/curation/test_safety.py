@@ -144,9 +144,9 @@ def test_an_individual_asserted_to_be_in_a_complement_vetoes_a_parent(turtle, br
     people = {"A B": 60, "B": 30, "C": 90}
     union = ":B owl:equivalentClass [ owl:unionOf (:B1 :B2) ] . :odd a :A "
     denial = ", [ owl:complementOf :B1 ], [ owl:complementOf :B2 ]"
-    assert "SubClassOf(A B)" in brief(suggest(turtle(union + ".", people)))
+    assert "SubClassOf(A B)" in brief(suggest(turtle(union + ".", people), classes=["A"]))
     denied = turtle(union + denial + ".", people)
-    assert "SubClassOf(A B)" not in brief(suggest(denied))
+    assert "SubClassOf(A B)" not in brief(suggest(denied, classes=["A"]))
 
 
 @pytest.mark.parametrize(

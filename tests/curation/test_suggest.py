@@ -1,6 +1,8 @@
 import os
 import subprocess
+from itertools import permutations
 
+import numpy as np
 import pytest
 
 from axiomscore.axioms.kinds import Kind, Source
@@ -33,11 +35,27 @@ def test_the_gaps_planted_in_the_example_are_found(park, brief):
         "ObjectPropertyDomain(eats Animal)",
         "ObjectPropertyRange(livesIn Enclosure)",
         "SubObjectPropertyOf(prefers eats)",
-    } <= set(brief(firm(park.suggest())))
+    } <= set(brief(park.suggest(top=0)))
+    assert "SubClassOf(Penguin FlightlessBird)" in brief(firm(park.suggest()))
 
 
 def test_roles_that_merely_happen_not_to_meet_are_not_disjoint(park, brief):
-    assert "DisjointClasses(AquaticAnimal FlyingAnimal)" not in brief(park.suggest(top=0))
+    assert "DisjointClasses(AquaticAnimal FlyingAnimal)" not in brief(firm(park.suggest(top=0)))
+
+
+def test_confidence_ranks_the_list_and_sets_the_standing(park):
+    found = park.suggest(top=0)
+    chances = [each.confidence for each in found]
+    assert chances == sorted(chances, reverse=True) and 1 > chances[0] > chances[-1] >= 1 / 3
+    assert firm(found) == [each for each in found if each.confidence >= 0.9]
+
+
+def test_of_a_chain_of_parents_one_is_shown(park):
+    ids, below = park.kb.classes.ids, park.kb.hierarchy.below
+    for name in ("Kiwi", "Raptor", "Otter"):
+        parents = [ids[x.axiom.operands[1]] for x in park.suggest("SubClassOf", name, top=0)]
+        assert len(parents) > 1
+        assert not below(*np.array([*permutations(parents, 2)]).T).any()
 
 
 def test_top_cuts_the_same_ranking(park):
@@ -65,11 +83,11 @@ def test_predicted_scores_are_only_questions_with_their_interval():
     assert all(each.low <= each.score <= each.high for each in predicted)
 
 
-def test_a_few_individuals_give_questions_only_for_a_class_that_is_named(turtle, brief):
-    ontology, kinds = turtle("", {"A B": 3, "B": 20, "C": 60}), ["SubClassOf"]
-    assert not suggest(ontology, kinds=kinds)
-    [found] = suggest(ontology, kinds=kinds, classes=["A"])
-    assert (found.label, found.standing, found.source) == ("A SubClassOf B", "question", "exact")
+def test_confidence_grows_with_the_support(turtle):
+    ontologies = (turtle("", {"A B": n, "B": 20, "C": 200}) for n in (1, 4, 30))
+    rows = [suggest(each, kinds=["SubClassOf"], classes=["A"])[0] for each in ontologies]
+    assert {(each.label, each.source) for each in rows} == {("A SubClassOf B", "exact")}
+    assert rows[0].confidence < rows[1].confidence < 0.9 <= rows[2].confidence
 
 
 def test_disjoint_siblings_are_shown_as_one_group(park, brief):
@@ -85,21 +103,20 @@ def test_disjoint_siblings_are_shown_as_one_group(park, brief):
     [
         ({"A B": 20, "B": 20, "C": 60}, ["SubClassOf(A B)"]),
         ({"A B": 16, "A": 4, "B": 20, "C": 60}, []),
-        ({"A B": 5, "B": 20, "C": 60}, []),
         ({"A B": 12, "B": 900, "C D": 30, "C": 20, "D": 20}, []),
         ({"A B C": 20, "B C": 20, "C": 20, "D": 90}, ["SubClassOf(B C)", "SubClassOf(A B)"]),
         ({"A B": 20, "C": 60}, ["EquivalentClasses(A B)"]),
     ],
-    ids=["confirmed", "80%", "few", "chance", "most specific", "equivalent"],
+    ids=["confirmed", "80%", "chance", "most specific", "equivalent"],
 )
 def test_what_data_takes_to_show_a_parent(turtle, brief, people, expected):
     found = suggest(turtle("", people), kinds=["SubClassOf", "EquivalentClasses"])
-    assert brief(found) == expected
+    assert brief(each for each in found if each.source is Source.EXACT) == expected
 
 
 def test_a_parent_is_not_equated_with_its_only_populated_child(turtle, brief):
     ontology = turtle(":A rdfs:subClassOf :B .", {"A": 30} | MIXING)
-    assert brief(suggest(ontology, kinds=["SubClassOf", "EquivalentClasses"])) == []
+    assert brief(suggest(ontology, kinds=["EquivalentClasses"])) == []
 
 
 def test_a_common_subclass_confirms_nothing(turtle, brief):
@@ -107,9 +124,14 @@ def test_a_common_subclass_confirms_nothing(turtle, brief):
     assert "SubClassOf(A B)" not in brief(suggest(ontology, kinds=["SubClassOf"]))
 
 
-def test_single_typed_data_justifies_no_disjointness(turtle):
-    found = suggest(turtle("", {"A": 200, "B": 200}))
-    assert not firm(found)
+def test_kinds_are_disjoint_but_roles_are_not_however_the_data_looks(turtle, brief):
+    groups = {"Vehicle": ("Car", "Ship"), "Person": ("Writer", "Politician")}
+    axioms = "".join(f":{x} rdfs:subClassOf :{top} ." for top in groups for x in groups[top])
+    found = suggest(turtle(axioms, {x: 200 for each in groups.values() for x in each}))
+    assert set(brief(firm(found))) == {
+        "DisjointClasses(Car Ship)",
+        "DisjointClasses(Person Vehicle)",
+    }
     assert any("one most specific type" in note for note in found.notes)
 
 
@@ -178,12 +200,18 @@ def test_a_parent_whose_restrictions_may_empty_a_subclass(turtle, brief, own, in
 
 
 def test_a_domain_that_would_clash_gives_way_to_a_wider_one(turtle, brief):
-    axioms = ":p a owl:ObjectProperty . :A rdfs:subClassOf :B . "
+    axioms = ":p a owl:ObjectProperty ; rdfs:label 'A code' . :A rdfs:subClassOf :B . "
     axioms += " ".join(f":i{n} :p :z ." for n in range(40))
     clash = ":q a owl:ObjectProperty ; rdfs:domain :C . :A owl:disjointWith :C . :u :p :z ; :q :z ."
     for extra, domain in (("", "A"), (clash, "B")):
-        found = suggest(turtle(axioms + extra, {"A": 40, "D": 40}), kinds=[Kind.DOMAIN])
+        found = suggest(turtle(axioms + extra, {"A": 40, "B": 400, "D": 400}), kinds=[Kind.DOMAIN])
         assert brief(found) == [f"ObjectPropertyDomain(p {domain})"]
+
+
+def test_an_explicit_thing_is_not_narrowed(turtle):
+    uses = ":p a owl:ObjectProperty . " + " ".join(f":i{n} :p :z ." for n in range(40))
+    for stated, rows in (("", 1), (":p rdfs:domain owl:Thing .", 0)):
+        assert len(suggest(turtle(uses + stated, {"A": 40, "D": 40}), kinds=[Kind.DOMAIN])) == rows
 
 
 def test_data_from_one_corner_of_the_ontology_gives_no_domain(turtle):
@@ -194,11 +222,11 @@ def test_data_from_one_corner_of_the_ontology_gives_no_domain(turtle):
 def test_base_iris_set_the_scope_and_deprecated_terms_are_never_named(turtle, brief):
     people = {"A other:B": 20, "other:C other:B": 40, "Old other:B": 20, "D": 190}
     ontology, kinds = turtle(":Old owl:deprecated true .", people), ["SubClassOf"]
-    assert brief(suggest(ontology, kinds=kinds)) == ["SubClassOf(A B)", "SubClassOf(C B)"]
+    assert sorted(brief(suggest(ontology, kinds=kinds))) == ["SubClassOf(A B)", "SubClassOf(C B)"]
     other = suggest(ontology, kinds=kinds, base_iris=["http://example.org/other#"])
     assert brief(other) == ["SubClassOf(C B)"]
     everything = suggest(ontology, kinds=kinds, base_iris=[""])
-    assert brief(everything) == ["SubClassOf(C B)", "SubClassOf(A B)"]
+    assert sorted(brief(everything)) == ["SubClassOf(A B)", "SubClassOf(C B)"]
     with pytest.raises(AxiomScoreError, match="no term"):
         suggest(ontology, base_iris=["http://example.org/typo#"])
 
@@ -213,7 +241,9 @@ def test_exit_codes(cli, turtle):
     ontology = turtle("", {"A B": 20, "B": 20, "C": 60})
     run = cli("suggest", ontology, "--fail-on", "suggested")
     assert run.status == 1
-    assert run.out.startswith("axiom,score,source,support,counterexamples,reason,standing,label\n")
+    assert run.out.startswith(
+        "axiom,score,source,support,counterexamples,reason,standing,label,confidence\n"
+    )
     assert "Safety was checked by" in run.err
     assert cli("suggest", ontology, "--fail-on", "blocked").status == 0
     assert cli("suggest", ontology, "--class", "Nope").status == 2
@@ -249,9 +279,10 @@ def test_db100k_is_not_misled_by_its_noise(data, brief):
     reviewer = Reviewer(folder / "dbpedia-2025.owl.gz", data=[folder / "types.nt.gz"])
     found, kb = reviewer.suggest(top=0), reviewer.kb
     wrong = ["Horse Person", "Book Animal", "Jockey Building", "Fish Insect", "Bacteria Eukaryote"]
-    assert not {f"SubClassOf({pair})" for pair in wrong} & set(brief(found))
+    likely = [each for each in found if each.confidence >= 0.7]
+    assert not {f"SubClassOf({pair})" for pair in wrong} & set(brief(likely))
     person = kb.classes.ids["http://dbpedia.org/ontology/Person"]
-    pairs = [each.axiom.operands for each in found if each.axiom.kind is Kind.DISJOINT]
+    pairs = [each.axiom.operands for each in firm(found) if each.axiom.kind is Kind.DISJOINT]
     assert len(pairs) > 50
     for pair in pairs:
         assert not kb.hierarchy.below([kb.classes.ids[iri] for iri in pair], [person] * 2).all()
@@ -261,14 +292,3 @@ def test_db100k_is_not_misled_by_its_noise(data, brief):
     violated = [each for each in reviewer.audit() if each.violators]
     assert [each.counterexamples for each in violated] == [336, 75, 12, 11, 3, 3, 3]
     assert brief(violated)[0] == "DisjointClasses(Agent Place)"
-
-
-def test_siblings_that_are_seldom_declared_disjoint_are_only_questions(turtle):
-    groups = "".join(f":{g}{k} rdfs:subClassOf :{g} . " for g in "ABCD" for k in range(7))
-    whole = "[] a owl:AllDisjointClasses ; owl:members ({}) . "
-    declared = [whole.format(" ".join(f":{g}{k}" for k in range(6))) for g in "ABC"]
-    ontology = turtle(groups + "".join(declared) + ":D0 owl:disjointWith :D1 .")
-    found = suggest(ontology, kinds=["DisjointClasses"], top=0)
-    sure = {each.axiom.operands[0][-2] for each in found if each.standing == "suggested"}
-    assert sure == set("ABC")
-    assert any(each.score > 0.7 for each in found if each.axiom.operands[0][-2] == "D")

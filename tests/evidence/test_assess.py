@@ -162,7 +162,7 @@ def test_relations_are_read_only_when_needed(ttl):
 
 def test_data_about_another_ontology_is_pointed_out(ttl, caplog):
     read_evidence(ttl("o.ttl", SCHEMA), ttl("data.ttl", ":x a :Elsewhere ."))
-    assert "no individual in the data has a class of the ontology" in caplog.text
+    assert "no individual in the data has a class or a property of the ontology" in caplog.text
     with pytest.raises(AxiomScoreError, match="another ontology"):
         assess(ttl("o.ttl", SCHEMA), [], data=read_evidence(EXAMPLE))
 

@@ -3,6 +3,7 @@ import rdflib
 
 import axiomscore
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Source
+from axiomscore.gateway.service import Service
 from axiomscore.operations.workspace import Workspace
 from support import EXAMPLE, EXAMPLE_MODEL, EXAMPLE_SCORES
 
@@ -57,7 +58,7 @@ def test_an_unsafe_axiom_is_not_listed_whatever_its_score(data):
 
 def test_planted_gaps_come_first_even_without_a_model(evidence):
     workspace = Workspace(evidence)
-    assert partners(workspace, "Otter", top=1)["Carnivore"].reason.startswith("all 28")
+    assert "all 28" in partners(workspace, "Otter", top=1)["Carnivore"].reason
     assert list(partners(workspace, "Raptor", Kind.EQUIVALENT, 1)) == ["BirdOfPrey"]
     assert "KingPenguin" not in partners(workspace, "Penguin")
     assert {each.source for each in partners(workspace, "Kiwi").values()} == {Source.SCHEMA}
@@ -79,8 +80,11 @@ def test_a_model_of_an_earlier_version_is_matched_by_iri(evidence, model):
     assert "terms or axioms" in new.outdated
     before, after = (w.judge("SubClassOf(:Kiwi :Carnivore)")[0] for w in (old, new))
     assert (before.score, before.source) == (after.score, Source.PREDICTED)
-    assert new.judge("Aardvark SubClassOf Mammal")[0].source is Source.NO_EVIDENCE
-    assert "retrain" in old.partners(PARK + "Aardvark", 5).notes[0]
+    assert new.judge("Aardvark SubClassOf Mammal")[0].source is Source.SCHEMA
+    found = old.partners(PARK + "Aardvark", 5, "aardvark", "A mammal that digs for termites.")
+    assert (found[0].axiom.operands[1], found[0].standing) == (PARK + "Mammal", "unchecked")
+    service = Service(model, new)
+    assert len(service.score_one("Aardvark SubClassOf Mammal")) == 4
 
 
 def test_judging_names_counterexamples_and_the_logic(evidence):

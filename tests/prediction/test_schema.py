@@ -10,15 +10,18 @@ from edits import with_pairs
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
+from sklearn.linear_model import LogisticRegression
 
 import axiomscore
 from axiomscore.axioms.decisions import Decision, Verdict
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.terms import Axiom
 from axiomscore.ontology.entailment import Status
+from axiomscore.prediction.schema import choice
+from axiomscore.prediction.schema.choice import Examples
 from axiomscore.prediction.schema.fit import fit_schema
-from axiomscore.prediction.schema.matrices import greatest, max_product
-from axiomscore.prediction.schema.network import Examples, Network
+from axiomscore.prediction.schema.matrices import greatest, max_product, nearest, summed
+from axiomscore.prediction.schema.network import Network
 from axiomscore.prediction.schema.schema import Schema
 from axiomscore.prediction.schema.words import words
 from schemas import EX, LESIONS, clinic, ontology
@@ -202,7 +205,7 @@ def test_opposites(one, other, opposed):
     schema = Schema(
         ontology(f':a a owl:Class; rdfs:label "{one}". :b a owl:Class; rdfs:label "{other}".')
     )
-    assert list(schema.words.opposed(np.array([1, 2]), np.array([2, 1]))) == [opposed, opposed]
+    assert list(schema.opposed(np.array([1, 2]), np.array([2, 1]))) == [opposed, opposed]
 
 
 @given(st.integers(0, 10**6))
@@ -211,6 +214,9 @@ def test_sparse_operations_match_dense_ones(seed):
     first, second = random.random((2, 6, 6)) * (random.random((2, 6, 6)) < random.random())
     expected = (first[:, :, None] * second).max(axis=1)
     assert max_product(csr_array(first), csr_array(second)).toarray() == pytest.approx(expected)
+    assert summed([csr_array(first), csr_array(second)]).toarray() == pytest.approx(first + second)
+    wide = random.random((3, 333))
+    assert (np.sort(nearest(wide, 5)[0]) == np.sort(np.argsort(wide)[:, -5:])).all()
     expected = first * (first >= np.sort(first)[:, -2:-1])
     assert greatest(csr_array(first), 2).toarray() == pytest.approx(expected)
 
@@ -230,6 +236,15 @@ def test_the_gradient_matches_finite_differences():
         place, before = np.abs(slopes).argmax(), loss()
         weights.flat[place] += 1e-7
         assert (loss() - before) / 1e-7 == pytest.approx(slopes.flat[place], rel=1e-3)
+
+
+def test_a_choice_between_one_and_none_is_a_logistic_regression():
+    random = np.random.default_rng(0)
+    features = random.normal(size=(300, 1, 4)).astype(np.float32)
+    picked = features[:, 0] @ [2, -1, 0, 1] > random.logistic(size=300)
+    examples = Examples(features, np.ones((300, 1), dtype=bool), np.column_stack([picked, ~picked]))
+    theirs = LogisticRegression(C=0.5, fit_intercept=False, tol=1e-8).fit(features[:, 0], picked)
+    assert choice.fitted(examples, np.zeros(4), 2) == pytest.approx(theirs.coef_[0], abs=0.01)
 
 
 def test_a_contradicted_axiom_has_the_lowest_score_of_its_type(kb):

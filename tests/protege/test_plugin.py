@@ -153,7 +153,7 @@ def a_model_file_gives_predictions(protege, home):
     relabelled.save(home / "relabelled.axs")
     assert "up to date" in protege.load(home / "relabelled.axs")
     rows = protege.ranked(PARK + "Kiwi")
-    assert any("like <html><b>kiwi are under" in row[5] for row in rows)
+    assert any("like <html><b>kiwi" in row[6] for row in rows)
     predicted = [row[3] for row in rows].index("predicted")
     assert " to " in rows[predicted][2]
     protege("rows", CANDIDATES, predicted, predicted)

@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice, repeat
 from typing import Any, NamedTuple, TypeAlias
 
@@ -40,7 +40,13 @@ def read_table(source: Input) -> Iterator[Record] | None:
     """
     if re.match(r'\s*(?:\[\s*[{"\]]|\{\s*["}])', source.head):
         return None if is_ontology(source) else _json_records(source)
-    header = _find_header(source.head)
+    header = _find_header(source.head, ",;\t|", lambda x: "axiom" in x or set(_PARTS) <= set(x))
+    return None if header is None else (_record(*x) for x in _csv_records(source, header))
+
+
+def read_columns(source: Input, *names: str) -> Iterator[Record] | None:
+    """As `read_table`, for CSV or TSV with a column of one of these names."""
+    header = _find_header(source.head, "\t,;", lambda columns: not set(names).isdisjoint(columns))
     return None if header is None else _csv_records(source, header)
 
 
@@ -49,14 +55,14 @@ def _column(name: str) -> str:
     return "axiom" if name == "axioms" else name
 
 
-def _find_header(head: str) -> _Header | None:
+def _find_header(head: str, delimiters: str, fits: Callable[[list[str]], bool]) -> _Header | None:
     for number, line in enumerate(
         re.split(r"\r\n?|\n", head, maxsplit=_TITLE_LINES)[:-1] or [head], 1
     ):
-        for delimiter in ",;\t|":
+        for delimiter in delimiters:
             columns = [_column(cell) for cell in next(csv.reader([line], delimiter=delimiter), [])]
             is_comment = line.startswith("#") and columns[0] != "#"
-            if not is_comment and ("axiom" in columns or set(_PARTS) <= set(columns)):
+            if not is_comment and fits(columns):
                 while not columns[-1]:
                     columns.pop()
                 return _Header(number, delimiter, columns)
@@ -83,7 +89,7 @@ def _csv_records(source: Input, header: _Header) -> Iterator[Record]:
                     cause = f"{len(cells)} cells under {len(columns)} columns"
                     advice = f"put a cell that holds {header.delimiter!r} in double quotes"
                     raise AxiomScoreError(f"{cause}; {advice}", line=line)
-                yield _record(line, dict(zip(columns, chain(cells, repeat("")), strict=False)))
+                yield line, dict(zip(columns, chain(cells, repeat("")), strict=False))
             line = header.line + rows.line_num + 1
     except csv.Error as error:
         raise AxiomScoreError(

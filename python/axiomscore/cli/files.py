@@ -12,9 +12,19 @@ from axiomscore.files.outputs import (
     not_replaced,
 )
 
-_INPUTS = ("ontology", "since", "data", "axioms", "scores", "context", "accept_from", "decisions")
+_INPUTS = (
+    "ontology",
+    "since",
+    "data",
+    "axioms",
+    "scores",
+    "context",
+    "accept_from",
+    "decisions",
+    "terms",
+)
 _OUTPUTS = {
-    **dict.fromkeys(("output", "report", "plot", "save_context"), Content.OTHER),
+    **dict.fromkeys(("output", "report", "plot", "save_context", "template"), Content.OTHER),
     "save_evidence": Content.EVIDENCE,
     "save_types": Content.TYPES,
 }
@@ -24,6 +34,7 @@ _EXTENSIONS = {
     "output": (".csv", ".tsv", ".json"),
     "report": (".html", ".htm"),
     "save_context": (".txt",),
+    "template": (".tsv", ".csv"),
 }
 
 

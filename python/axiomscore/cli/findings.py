@@ -66,13 +66,15 @@ def write_findings(
 
     rows: list[list[Cell]] = []
     if for_people := options.for_people(args):
-        columns = columns[: columns.index("reason") + 1]
+        columns = ["confidence"] * ("confidence" in columns) + columns[
+            : columns.index("reason") + 1
+        ]
     for each in findings:
         lists = {"violators": plain(each.violators), "causes": plain(each.causes)}
         if format_of(args) != "json":
             lists = {"violators": _in_words(each), "causes": " | ".join(lists["causes"])}
         rows.append([lists.get(name, getattr(each, name)) for name in columns])
-        for cause in each.causes if for_people and (each.strength or each.violators) else ():
+        for cause in each.causes if for_people and (each.is_root or each.violators) else ():
             rows.append(
                 [*[None] * (len(columns) - 1), f"  from {reviewer.kb.signature.labelled(cause)}"]
             )

@@ -24,6 +24,7 @@ COMMANDS = {
     "find missing and wrong axioms": {
         "suggest": "rank the axioms worth adding to an ontology",
         "audit": "report asserted axioms that the evidence speaks against",
+        "place": "find parents for terms that are not in the ontology yet",
         "decide": "accept or reject findings, and write out the accepted ones",
         "review": "answer questions about the least certain candidates",
     },

@@ -21,16 +21,12 @@ def add_ontology(parser: argparse.ArgumentParser) -> None:
     add_ontology_options(parser)
 
 
-def add_reading(parser: argparse.ArgumentParser) -> None:
+def add_ontology_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--fetch-imports", action="store_true", help="download imports that have no local copy"
     )
     what = "go on without the malformed lines of N-Triples and N-Quads, and count them"
     parser.add_argument("--skip-bad-lines", action="store_true", help=what)
-
-
-def add_ontology_options(parser: argparse.ArgumentParser) -> None:
-    add_reading(parser)
     parser.add_argument(
         "--ignore-missing-imports",
         action="store_true",
@@ -75,6 +71,11 @@ def add_prefix(parser: argparse.ArgumentParser) -> None:
 def add_public(parser: argparse.ArgumentParser) -> None:
     what = "an individual, a class of them or a data property that the model may show"
     add_repeated(parser, "--public", "NAME", what)
+
+
+def add_text_model(parser: argparse.ArgumentParser) -> None:
+    what = "an ONNX model for sentence vectors; a name is downloaded from Hugging Face"
+    parser.add_argument("--text-model", metavar="NAME|FOLDER", help=what)
 
 
 def add_types(parser: argparse.ArgumentParser, kinds: Iterable[str], default: str) -> None:

@@ -26,7 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "axioms", metavar="AXIOMS", help="one axiom a line, a CSV or an ontology; - is stdin"
     )
     options.add_data(parser)
-    options.add_reading(parser)
+    later = "a later version of the model's ontology, to score its new classes too"
+    parser.add_argument("--ontology", metavar="FILE", help=later)
+    options.add_ontology_options(parser)
     options.add_inference(parser)
     parser.add_argument(
         "--keep-going", action="store_true", help="leave a row empty if it cannot be scored"
@@ -44,13 +46,14 @@ def run(args: argparse.Namespace) -> None:
     model = axiomscore.load(args.model, prefixes=dict(args.prefix))
     score: Callable[[Batch], Scores] = model.predict_batch
     lines = read_candidates(args.axioms, PAIR_KINDS)
-    if args.data:
+    if args.data or args.ontology:
         from axiomscore.ontology.ontology import Reading
         from axiomscore.operations.score import score_batch, scorer_for
 
+        latest = options.ontology_from(args) if args.ontology else None
         reading = Reading(args.fetch_imports, args.skip_bad_lines)
-        score = partial(score_batch, scorer_for(model, args.data, args.inference, reading))
-        if own := model.manifest["ontology"].get("individuals"):
+        score = partial(score_batch, scorer_for(model, args.data, args.inference, reading, latest))
+        if own := args.data and model.manifest["ontology"].get("individuals"):
             tell(
                 "Exact scores count the individuals in --data alone. A model holds none, so the "
                 f"{own} in the ontology's own file count only if that is given as --data too."

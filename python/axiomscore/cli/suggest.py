@@ -17,22 +17,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--top", type=int, metavar="N", help=top)
     blocked = "list instead the pairs that only a few individuals keep from being disjoint"
     parser.add_argument("--blocked", action="store_true", help=blocked)
-    parser.add_argument("--model", help="a model to use for classes without enough individuals")
+    parser.add_argument("--model", help="reuse what this model has learned")
     findings.add_arguments(parser, ("suggested", "question", "blocked", "unchecked"))
+    options.add_text_model(parser)
     options.add_inference(parser)
     options.add_prefix(parser)
     options.add_seed(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    reviewer = findings.reviewer_from(
-        args, model=args.model, prefixes=dict(args.prefix), seed=args.seed, inference=args.inference
-    )
+    same = {name: vars(args)[name] for name in ("model", "seed", "inference", "text_model")}
+    reviewer = findings.reviewer_from(args, prefixes=dict(args.prefix), **same)
     found = reviewer.suggest(args.type, args.classes, args.top)
     findings.write_report(args, "Suggestions for", reviewer, found)
     rows = found.blocked if args.blocked else found
     shown = as_groups(rows, reviewer.kb.classes) if options.for_people(args) else rows
-    columns = [*COLUMNS, *["violators"] * args.blocked, "standing", "label"]
+    columns = [*COLUMNS, *["violators"] * args.blocked, "standing", "label", "confidence"]
     findings.write_findings(args, columns, shown, reviewer)
     tell(*found.notes, *["Nothing to suggest."] * (not found))
     if found.blocked and not args.blocked:

@@ -24,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_learning_arguments(parser)
     parser.add_argument("--decisions", metavar="FILE", help="a decisions file to learn from")
     options.add_public(parser)
+    options.add_text_model(parser)
     parser.add_argument("-o", "--output", metavar="MODEL", required=True, help="the file to write")
     parser.set_defaults(writes=Content.MODEL)
 
@@ -42,7 +43,9 @@ def run(args: argparse.Namespace) -> None:
     from axiomscore.operations.info import describe_graphs
 
     more = {"decisions": args.decisions, "public": args.public, **learning_options(args)}
-    model = axiomscore.train(options.ontology_from(args), args.scores, **more)
+    model = axiomscore.train(
+        options.ontology_from(args), args.scores, text_model=args.text_model, **more
+    )
     model.save(args.output)
     tell(*(f"{name}: {summary}" for name, summary in describe_graphs(model).items()))
     tell(f"wrote {args.output}")

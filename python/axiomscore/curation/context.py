@@ -1,19 +1,18 @@
 """What sources and checks have to work with."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
-
-import numpy as np
 
 from axiomscore.arrays import Ids
 from axiomscore.axioms.decisions import Decision
 from axiomscore.axioms.kinds import Kind, Sort
-from axiomscore.curation.finding import Finding
 from axiomscore.curation.overlaps import Overlaps
 from axiomscore.curation.scope import Scope
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.prediction.model import Model
+from axiomscore.prediction.schema.fit import ranker_for
+from axiomscore.prediction.schema.parents import ParentRanker
 from axiomscore.prediction.schema.schema import Schema
 from axiomscore.reasoning.reasoner import Reasoner
 from axiomscore.scoring.scorer import Scorer
@@ -31,11 +30,11 @@ class Context:
         scope: Scope,
         decisions: list[Decision],
         reasoner: Reasoner,
-        seed: int = 0,
+        text_model: str | None = None,
     ) -> None:
         self.counted, self._model, self.kb = counted, model, counted.kb
         """What scores are counted on."""
-        self.scope, self.seed, self._decisions = scope, seed, decisions
+        self.scope, self._text_model, self._decisions = scope, text_model, decisions
         self.axiom = self.kb.signature.axiom
         self.knowledge = counted.knowledge(reasoner)
         self._results: dict[tuple[object, ...], Any] = {}
@@ -66,37 +65,20 @@ class Context:
         return Overlaps(self.evidence, Sort.CLASS, self.scope)
 
     @cached_property
+    def ranker(self) -> ParentRanker:
+        part = self._model.part(Kind.SUBCLASS) if self._model else None
+        return ranker_for(self.kb, part, self._decisions, self._text_model)
+
+    @property
     def schema(self) -> Schema:
-        return Schema(self.kb, self._decisions)
+        return self.ranker.schema
 
 
 class Request(NamedTuple):
     kind: Kind
-    sparse: Ids
-    """The classes asked about, or else in scope, whose individuals cannot show what they lack."""
+    classes: Ids
+    """Those that were asked about, or else all in scope."""
     ranked: int
-    """How many candidates to rank for each named class, however weak; 0 if none is named."""
-    notes: list[str]
-    """For a source to add to, where its evidence is thin."""
-
-
-def from_counts(
-    propose: Callable[[Context, Kind], Iterable[Finding]],
-) -> Callable[[Context, Request], list[Finding]]:
-    """Make a source from a search of all the individuals. It runs once, and gets exact scores."""
-
-    def counted(context: Context, kind: Kind) -> list[Finding]:
-        if not (context.evidence.local or set(kind.sorts) == {Sort.CLASS}):
-            return []
-        if not (found := [each for each in propose(context, kind) if each.axiom.kind is kind]):
-            return []
-        ids = np.array([context.kb.signature.ids(each.axiom) for each in found])
-        counts = context.counted.counts(kind, *ids.T)
-        figures = counts.score.tolist(), counts.support.tolist(), counts.counterexamples.tolist()
-        for at, (each, score, support, against) in enumerate(zip(found, *figures, strict=True)):
-            if against and not kind.is_disjointness:
-                each = each.doubted(f"; {against:,} speak{'s' * (against == 1)} against it", 0.5)
-            found[at] = each._replace(score=score, support=support, counterexamples=against)
-        return found
-
-    return lambda context, request: context.once(counted, request.kind)
+    """How many candidates are wanted for each class that was asked about; 0 if none was."""
+    floor: float
+    """The least confidence that is worth a row."""

@@ -1,16 +1,19 @@
 """The one row that sources, checks, `review` and editors all deal in."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from axiomscore.axioms.kinds import Source
 from axiomscore.axioms.terms import Axiom
 from axiomscore.rows import Rows
 
+RECOMMENDED = 0.9
+
 
 class Standing(StrEnum):
     SUGGESTED = "suggested"
+    """Its confidence is at least `RECOMMENDED`."""
     QUESTION = "question"
     """Safe to add, but with too little behind it to recommend."""
     BLOCKED = "blocked"
@@ -53,8 +56,12 @@ class Finding(NamedTuple):
     low: float | None = None
     """With `high`, the 90% interval of a predicted score."""
     high: float | None = None
-    strength: float = 0.0
-    """Of the evidence, from 0 to 1. Suggestions are ranked by it, and a root cause has 1."""
+    confidence: float | None = None
+    """Of a suggestion: the chance that a curator accepts it."""
+    clues: tuple[str, Mapping[str, float]] | None = None
+    """The family of weights that gave the confidence, and what they were applied to."""
+    is_root: bool = False
+    """Of a fault: it is a cause of others, and follows from none."""
     digests: frozenset[str] = frozenset()
     """One for each violator, named or not, by which a decision remembers it."""
     causes: tuple[Axiom, ...] = ()
@@ -66,11 +73,6 @@ class Finding(NamedTuple):
     @property
     def is_question(self) -> bool:
         return self.standing is Standing.QUESTION
-
-    def doubted(self, why: str, share: float = 1.0) -> "Finding":
-        """As a question, with that share of its strength."""
-        reason, strength = self.reason + why, self.strength * share
-        return self._replace(standing=Standing.QUESTION, reason=reason, strength=strength)
 
 
 class Findings(Rows[Finding]):
@@ -85,7 +87,7 @@ class Findings(Rows[Finding]):
         left_out: Sequence[str] = (),
     ) -> None:
         fields = ("axiom", "label", "standing", "score", "source", "support", "counterexamples")
-        super().__init__(rows, (*fields, "reason", "violators", "causes"))
+        super().__init__(rows, (*fields, "reason", "violators", "causes", "confidence"))
         self.blocked = Rows(blocked, self.fields)
         self.unchecked = Rows(unchecked, self.fields)
         """The axioms that an audit could not follow in full."""
@@ -96,8 +98,11 @@ class Findings(Rows[Finding]):
 
 
 def proposal(
-    axiom: Axiom, reason: str, strength: float, doubtful: bool, source: Source = Source.EXACT
+    axiom: Axiom, reason: str, confidence: float, source: Source, **fields: Any
 ) -> Finding:
     """A candidate that has yet to go through the pipeline."""
-    standing = Standing.QUESTION if doubtful else Standing.SUGGESTED
-    return Finding(axiom.ordered(), standing, reason, None, source, strength=float(strength))
+    confidence = float(f"{confidence:.3g}")
+    standing = Standing.SUGGESTED if confidence >= RECOMMENDED else Standing.QUESTION
+    return Finding(
+        axiom.ordered(), standing, reason, source=source, confidence=confidence, **fields
+    )

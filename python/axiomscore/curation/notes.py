@@ -2,28 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 
-from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Sort
+from axiomscore.axioms.kinds import CLASS_KINDS, Kind
 from axiomscore.curation.context import Context
 from axiomscore.curation.finding import Finding, Standing
 from axiomscore.reasoning.rules import MERGED
-from axiomscore.scoring.scorer import ENOUGH
 
 
 def evidence_notes(context: Context, kinds: Sequence[Kind]) -> Iterator[str]:
-    evidence, own = context.evidence, context.scope.own[Sort.CLASS]
+    evidence = context.evidence
     if set(kinds) & set(CLASS_KINDS):
         if not evidence.individuals:
             yield "There are no individuals, so suggestions rest on the schema alone."
         elif evidence.single_typed:
             yield (
                 "Individuals have one most specific type each, so their types show no missing "
-                "parent, and not overlapping proves nothing. They only veto suggestions, which "
-                "rest on the schema."
-            )
-        elif sparse := int((own & context.scorer.sparse).sum()):
-            yield (
-                f"{sparse:,} of {own.sum():,} classes have fewer than {ENOUGH} individuals; "
-                "suggestions for those rest on the schema."
+                "parent, and that classes do not overlap counts for little."
             )
         if context.overlaps.is_noisy:
             yield (

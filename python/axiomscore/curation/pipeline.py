@@ -21,8 +21,10 @@ from axiomscore.curation.notes import audit_notes, evidence_notes, safety_notes
 from axiomscore.curation.selection import Quota, Selection
 from axiomscore.curation.violators import Naming, for_instance, unseen
 from axiomscore.errors import AxiomScoreError
+from axiomscore.prediction.confidence import POSSIBLE, WORTH_ASKING
 
 _MOST_RANKED = 100
+_DRIFT = 0.2
 _NOT_OWL = "a part of it is missing, or it mixes object and data properties"
 _LEADS = {Standing.QUESTION: "Question: ", Standing.UNCHECKED: "Not checked: "}
 
@@ -51,20 +53,63 @@ class Pipeline:
         kinds: Sequence[Kind],
         classes: Sequence[int],
         top: int,
-        before: Findings,
+        earlier: "Pipeline | None" = None,
     ) -> Findings:
-        """`top` counts for each of `classes`, if any. What was found `before` is left out."""
+        """`top` counts for each of `classes`, if any. What was found `earlier` is left out."""
         context, selection = self.context, self.selection(decisions)
         if context.knowledge.is_void:
             cause = "the ontology's axioms contradict each other, so no axiom is safe to add"
             raise AxiomScoreError(f"{cause}; run audit first")
         notes = [context.scope.note] * (not classes) + list(evidence_notes(context, kinds))
         nodes = self._kb.hierarchy.node[list(classes)]
+        floor = POSSIBLE if classes else WORTH_ASKING
+        proposals, left_out = self.proposals(decisions, kinds, classes, top, floor)
+        known, before = dict[Axiom, float](), Findings()
+        if earlier is not None:
+            ids, iris = earlier._kb.classes.ids, (self._kb.classes.iris[x] for x in classes)
+            if (kept := [ids[iri] for iri in iris if iri in ids]) or not classes:
+                before = earlier.suggest(decisions, kinds, kept, 0)
+                # Any edit shifts all confidences a little, which must not make a row new.
+                near = earlier.proposals(decisions, kinds, kept, 0, floor / 2)[0]
+                near = [x for x in near if not x.counterexamples]
+                known = {each.axiom: (each.confidence or 0) + _DRIFT for each in near}
+                known |= {each.axiom: 1.0 for each in before}
+
+        def subjects(each: Finding) -> list[int]:
+            kind = each.axiom.kind
+            about = self._about(kind, self._ids(kind, [each]), nodes) if classes else [True]
+            return [*np.flatnonzero(about)]
+
+        quota = Quota(top, subjects)
+        chosen = selection.select(
+            proposals, quota, lambda x: known.get(x.axiom, -1) < (x.confidence or 0), floor
+        )
+        near = [x for x in proposals if x.axiom.kind is Kind.DISJOINT and x.counterexamples]
+        near = selection.could_hold(sorted(near, key=selection.rank))
+        blocked = filter(quota.fresh().take, self._blocked(near, before.blocked))
+        notes += [f"Left out as already decided: {left_out:,}."] * bool(left_out)
+        notes += safety_notes(context, chosen)
+        return Findings(
+            map(self._finished, chosen), map(self._finished, blocked), notes, (), self._kb.left_out
+        )
+
+    def proposals(
+        self,
+        decisions: list[Decision],
+        kinds: Sequence[Kind],
+        classes: Sequence[int],
+        top: int,
+        floor: float,
+    ) -> tuple[list[Finding], int]:
+        """What the sources offer that is in scope and undecided, and how many were decided."""
+        context, selection = self.context, self.selection(decisions)
+        nodes = self._kb.hierarchy.node[list(classes)]
         asked = np.array(classes) if classes else np.flatnonzero(context.scope.own[Sort.CLASS])
-        sparse, ranked = asked[context.scorer.sparse[asked]], (top or _MOST_RANKED) * bool(classes)
         proposals, left_out = list[Finding](), 0
         for kind in kinds:
-            request = Request(kind, sparse, ranked, notes)
+            if not (context.evidence.local or set(kind.sorts) == {Sort.CLASS}):
+                continue
+            request = Request(kind, asked, (top or _MOST_RANKED) * bool(classes), floor)
             offering = (source for source in _modules(sources) if kind in source.KINDS)
             found = [each for source in offering for each in source.propose(context, request)]
             ids = self._ids(kind, found)
@@ -77,22 +122,7 @@ class Pipeline:
             decided = selection.decided.covers(kind, *ids)
             left_out += int((inside & decided).sum())
             proposals += compress(found, inside & ~decided)
-
-        def subjects(each: Finding) -> list[int]:
-            kind = each.axiom.kind
-            about = self._about(kind, self._ids(kind, [each]), nodes) if classes else [True]
-            return [*np.flatnonzero(about)]
-
-        quota, known = Quota(top, subjects), {each.axiom for each in before}
-        chosen = selection.select(proposals, quota, lambda each: each.axiom not in known)
-        near = [x for x in proposals if x.axiom.kind is Kind.DISJOINT and x.counterexamples]
-        near = selection.could_hold(sorted(near, key=selection.rank))
-        blocked = filter(quota.fresh().take, self._blocked(near, before.blocked))
-        notes += [f"Left out as already decided: {left_out:,}."] * bool(left_out)
-        notes += safety_notes(context, chosen)
-        return Findings(
-            map(self._finished, chosen), map(self._finished, blocked), notes, (), self._kb.left_out
-        )
+        return proposals, left_out
 
     def audit(self, decisions: list[Decision], before: Sequence[Finding] | None) -> Findings:
         """The faults in scope that have something new, to the decisions and to `before`."""
@@ -127,7 +157,7 @@ class Pipeline:
             found = [each for check in _modules(checks) for each in check.check(self.context)]
             found.sort(
                 key=lambda each: (
-                    -each.strength,
+                    not each.is_root,
                     -(each.counterexamples or 0),
                     str(each.axiom) * bool(each.counterexamples),
                 )

@@ -22,7 +22,7 @@ class Scope:
         self.bases = tuple(base_iris) or _own_namespace(kb)
         self._named = kb.origin.own.union(kb.data.properties)
         self.home: dict[Sort, Mask] = {}
-        """Per term: it is usable and under the bases. These are ranked first."""
+        """Per term: it is usable and under the bases. These stand for their equivalents."""
         self.own: dict[Sort, Mask] = {}
         """Per term: it is usable and in scope."""
         for sort in (Sort.CLASS, Sort.PROPERTY):
@@ -55,8 +55,7 @@ class Scope:
         own, usable = self.own[Sort.CLASS].sum(), self._kb.classes.usable.sum()
         under = " or ".join(self.bases)
         if own == usable:
-            first = f", those under {under} first" * bool(self.home[Sort.CLASS].sum() < own)
-            return f"Findings cover all {usable:,} classes{first}."
+            return f"Findings cover all {usable:,} classes."
         terms = f"the terms{' of the main file and those' * self._guessed} under {under}"
         return f"Findings keep to {terms} ({own:,} of {usable:,} classes); --base-iri changes that."
 

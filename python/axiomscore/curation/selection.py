@@ -1,13 +1,14 @@
 """From proposals to a ranked list that is undecided, new, minimal and safe as a whole."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
-from axiomscore.arrays import Ids, Mask
+from axiomscore.arrays import Ids, Mask, row
 from axiomscore.axioms.decisions import Decision
-from axiomscore.axioms.kinds import Kind, Source
+from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.terms import TOP_PROPERTY, Axiom
 from axiomscore.curation.context import Context
 from axiomscore.curation.finding import Finding, Standing
@@ -16,6 +17,7 @@ from axiomscore.reasoning.reasoner import Unanswered
 from axiomscore.reasoning.safety import ENTAILED, Safety
 
 _ORDER = {kind: place for place, kind in enumerate(Kind)}
+_CHAINED = Kind.SUBCLASS, Kind.DOMAIN, Kind.RANGE
 _ROUNDS = 3
 """How often the places of those that fail the last check are offered to others."""
 
@@ -88,17 +90,21 @@ class Selection:
 
     def rank(self, finding: Finding) -> tuple[object, ...]:
         kind, *ids = self._ground(finding)
-        foreign = not self._context.scope.home[kind.sorts[0]][ids[: 1 + kind.symmetric]].all()
         # An equivalence goes before the subsumption that it implies.
         ties = not kind.is_equivalence, _ORDER[kind], ids
-        return finding.is_question, foreign, -finding.strength, *ties
+        return -(finding.confidence or 0), *ties
 
     def select(
-        self, proposals: Iterable[Finding], quota: Quota, wanted: Callable[[Finding], bool]
+        self,
+        proposals: Iterable[Finding],
+        quota: Quota,
+        wanted: Callable[[Finding], bool],
+        floor: float = 0,
     ) -> list[Finding]:
         """Add the best first, leaving out each that is entailed or unsafe by then.
 
         Those that are not `wanted` still count against the others, but take no place in the quota.
+        A class gets a parent with a confidence under the `floor` only if it gets no other.
         """
         best: dict[Axiom, Finding] = {}
         for each in sorted(proposals, key=self.rank):
@@ -108,7 +114,7 @@ class Selection:
             task = knowledge.reasoner.task()
             for _ in range(_ROUNDS):
                 with knowledge.theory.trail.trial():
-                    chosen = self._greedily(list(best.values()), quota.fresh(), wanted)
+                    chosen = self._greedily(list(best.values()), quota.fresh(), wanted, floor)
                 try:
                     refused = safety.confirm([each.axiom for each in chosen], task)
                 except Unanswered as error:
@@ -122,37 +128,42 @@ class Selection:
         return confirmed
 
     def _greedily(
-        self, ranked: list[Finding], quota: Quota, wanted: Callable[[Finding], bool]
+        self, ranked: list[Finding], quota: Quota, wanted: Callable[[Finding], bool], floor: float
     ) -> list[Finding]:
-        safety, guesses, asked = self._safety, quota.fresh(), []
-        added = [
-            x
-            for x in ranked
-            if not (x.is_question or safety.entails(x.axiom)) and safety.add(x.axiom)
-        ]
-        chosen = [each for each in added if not safety.redundant(each.axiom)]
-        questions = [
-            x for x in ranked if x.is_question and not (_is_guess(x) and safety.entails(x.axiom))
-        ]
-        for each in questions:
-            if not _is_guess(each):
-                asked += [each] * (not safety.entails(each.axiom) and safety.add(each.axiom))
-            # Guesses that will not be shown must not stand in the way of those that will.
-            elif guesses.has_room(each) and safety.add(each.axiom):
-                asked.append(each)
-                if wanted(each):
-                    guesses.take(each)
-        chosen += [each for each in asked if _is_guess(each) or not safety.redundant(each.axiom)]
-        return [each for each in chosen if wanted(each) and quota.take(each)]
+        safety, fillers = self._safety, defaultdict[tuple[Kind, int], list[int]](list)
 
-    def _ground(self, finding: Finding) -> tuple[Kind, *tuple[int, ...]]:
+        def is_another_link(each: Finding) -> bool:
+            """Of a chain of parents, domains or ranges, one is shown."""
+            kind, subject, *rest = self._ground(each)
+            if kind not in _CHAINED or not (others := fillers[kind, subject]):
+                return False
+            above = self._context.kb.hierarchy.ancestors
+            is_spare = (each.confidence or 0) < floor
+            return is_spare or any(
+                x in row(above, rest[0]) or rest[0] in row(above, x) for x in others
+            )
+
+        def note(each: Finding) -> None:
+            kind, subject, *rest = self._ground(each)
+            fillers[kind, subject] += rest
+            if wanted(each) and quota.take(each):
+                chosen.append(each)
+
+        firm = (x for x in ranked if not x.is_question)
+        added = [x for x in firm if not safety.entails(x.axiom) and safety.add(x.axiom)]
+        chosen: list[Finding] = []
+        for each in added:
+            if not safety.redundant(each.axiom):
+                note(each)
+        # Questions that will not be shown must not stand in the way of those that will.
+        for each in (x for x in ranked if x.is_question and quota.has_room(x)):
+            if not (is_another_link(each) or safety.entails(each.axiom)) and safety.add(each.axiom):
+                note(each)
+        return chosen
+
+    def _ground(self, finding: Finding) -> tuple[Any, ...]:
         return finding.axiom.kind, *(self._context.kb.signature.ids(finding.axiom) or ())
 
 
 def _unchecked(finding: Finding, why: str) -> Finding:
     return finding._replace(standing=Standing.UNCHECKED, reason=f"{finding.reason}; {why}")
-
-
-def _is_guess(finding: Finding) -> bool:
-    """Guesses at a class's parent are alternatives, so one may well follow from another."""
-    return finding.axiom.kind is Kind.SUBCLASS and finding.source is not Source.EXACT

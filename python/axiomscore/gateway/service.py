@@ -29,7 +29,7 @@ PROTOCOL = 2
 _LISTED = (
     *("describe", "classes", "class_ids", "score_one", "score", "score_ids"),
     *("predict", "predict_ids", "encode_ids", "assess"),
-    *("partners", "judge", "findings", "reject"),
+    *("partners", "place", "judge", "findings", "reject"),
 )
 _ENCODED_CELLS = 1 << 21
 _PREDICTION = np.dtype(
@@ -81,16 +81,16 @@ class Service:
         return self.model.class_ids(_texts(iris)).astype("<i4").tobytes()
 
     def score_one(self, axiom: str) -> bytes:
-        return _floats(self.model.score([axiom]))
+        return self._scored([axiom])
 
     def score(self, axioms: str) -> bytes:
-        return _floats(self.model.score(_texts(axioms)))
+        return self._scored(_texts(axioms))
 
     def score_ids(self, kind: str, pairs: bytes) -> bytes:
         return _floats(self.model.score_ids(kind, *_sides(pairs)))
 
     def predict(self, axioms: str) -> bytes:
-        return _predictions(self.model.predict(_texts(axioms), keep_going=True))
+        return _predictions(self._predicted(_texts(axioms)))
 
     def predict_ids(self, kind: str, pairs: bytes) -> bytes:
         return _predictions(self.model.predict_ids(kind, *_sides(pairs)))
@@ -118,8 +118,11 @@ class Service:
             for row in rows
         )
 
-    def partners(self, iri: str, top: int) -> bytes:
-        return self._listing(self.workspace.partners(iri, top))
+    def partners(self, iri: str, top: int, label: str, definition: str) -> bytes:
+        return self._listing(self.workspace.partners(iri, top, label, definition))
+
+    def place(self, label: str, definition: str, top: int) -> bytes:
+        return _json([each._asdict() for each in self.workspace.place(label, definition, top)])
 
     def judge(self, axiom: str) -> bytes:
         return _json(_candidate(*self.workspace.judge(axiom)))
@@ -130,6 +133,17 @@ class Service:
     def reject(self, axioms: str) -> bytes:
         self.workspace.reject(_texts(axioms))
         return b""
+
+    def _scored(self, axioms: list[str]) -> bytes:
+        try:
+            return _floats(self.model.score(axioms))
+        except AxiomScoreError:  # the ontology may have a class that the model lacks
+            return _floats(self._predicted(axioms).checked().score)
+
+    def _predicted(self, axioms: list[str]) -> Scores:
+        scores = self.model.predict(axioms, keep_going=True)
+        newer = self._workspace and self._workspace.outdated and self._workspace.scorer.newer
+        return newer.fill(scores) if newer and scores.errors else scores
 
     def _listing(self, findings: "Findings") -> bytes:
         def details(group: "Violators") -> str:
@@ -181,7 +195,7 @@ def _candidate(finding: "Finding", details: list[str]) -> dict[str, Any]:
         **{name: fields[name] for name in ("source", "standing", "reason")},
         **{
             name: np.nan if fields[name] is None else fields[name]
-            for name in ("score", "low", "high")
+            for name in ("score", "low", "high", "confidence")
         },
         "axiom": str(axiom),
         "kind": axiom.kind,

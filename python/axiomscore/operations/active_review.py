@@ -11,7 +11,6 @@ from typing import TypedDict, Unpack
 import numpy as np
 
 from axiomscore.arguments import checked
-from axiomscore.arrays import Ids, Mask
 from axiomscore.axioms.batch import AxiomsInput, BatchReader, listed
 from axiomscore.axioms.decisions import DecisionsInput, Verdict, read_decisions, record
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Sort
@@ -30,7 +29,6 @@ from axiomscore.ontology.read import OntologyInput, read_ontology
 from axiomscore.operations.findings import Reviewer, decide
 from axiomscore.operations.labels import computed_labels
 from axiomscore.prediction.pairs import Labels
-from axiomscore.prediction.schema.schema import TooLittle
 from axiomscore.rows import Rows
 
 log = logging.getLogger(__name__)
@@ -156,17 +154,11 @@ class ActiveReview:
             known = Labels.decided(self._decided, kind)
             yield DataLearner(evidence, kind, exact, counted, known, self._seed)
 
-        def wanted(kind: Kind, left: Ids, right: Ids) -> Mask:
-            return eligible(kind, left, right) & (sparse[left] | sparse[right])
-
-        classes = np.flatnonzero(context.scope.own[Sort.CLASS] & sparse)
+        classes = np.flatnonzero(context.scope.own[Sort.CLASS])
         if len(classes) and Kind.SUBCLASS in self._kinds:
-            try:
-                yield ParentLearner(context.schema, classes, wanted, self._seed)
-            except TooLittle as reason:
-                log.info("The schema has %s.", reason)
+            yield ParentLearner(context.ranker, classes, eligible, self._seed)
         if len(classes) and Kind.DISJOINT in self._kinds:
-            yield SiblingLearner(context.schema, wanted)
+            yield SiblingLearner(context.schema, eligible)
 
 
 def _checked(value: object, axiom: Axiom) -> bool | float | None:

@@ -56,6 +56,7 @@ class Options(TypedDict, total=False):
     inference: bool
     prefixes: Mapping[str, str] | None
     seed: int
+    text_model: str | None
     examples: int
     since: OntologyInput | None
 
@@ -65,7 +66,8 @@ class Reviewer:
 
     The first call does the counting and training; later ones reuse them. A decisions file is read
     again on every call. With `since`, an earlier version, only what is new since then is given.
-    `examples` is how many individuals are named in each group of violators.
+    `examples` is how many individuals are named in each group of violators. `text_model` is a
+    folder or a name on Hugging Face. No result depends on `seed`.
     """
 
     @checked
@@ -82,6 +84,7 @@ class Reviewer:
         inference: bool = True,
         prefixes: Mapping[str, str] | None = None,
         seed: int = 0,
+        text_model: str | None = None,
         examples: int = 20,
         since: OntologyInput | None = None,
     ) -> None:
@@ -95,7 +98,7 @@ class Reviewer:
             kb, engine = read_ontology(source), Reasoner(reasoner, reasoner_timeout)
             evidence = load_evidence(kb, data, inference=inference, reasoner=engine)
             scope = Scope(evidence.kb, bases)
-            return Pipeline(Context(evidence, loaded, scope, held, engine, seed), examples)
+            return Pipeline(Context(evidence, loaded, scope, held, engine, text_model), examples)
 
         self.pipeline = prepare(ontology)
         self.kb, self._earlier = self.pipeline.context.kb, None if since is None else prepare(since)
@@ -121,15 +124,9 @@ class Reviewer:
         """The axioms worth adding. `top` counts per class if any are named; 0 gives all."""
         chosen = list(dict.fromkeys(map(Kind, listed(kinds)))) or DEFAULT_KINDS
         iris = list(dict.fromkeys(self._names.resolve(str(name)) for name in listed(classes)))
-        decisions, before = read_decisions(self.decisions), Findings()
-        if self._earlier is not None:
-            ids = self._earlier.context.kb.classes.ids
-            if (kept := [ids[iri] for iri in iris if iri in ids]) or not iris:
-                before = self._earlier.suggest(decisions, chosen, kept, 0, before)
-        top = (TOP_PER_CLASS if iris else TOP) if top is None else top
-        found = self.pipeline.suggest(
-            decisions, chosen, [self.kb.classes.ids[x] for x in iris], top, before
-        )
+        top, ids = (TOP_PER_CLASS if iris else TOP) if top is None else top, self.kb.classes.ids
+        decisions = read_decisions(self.decisions)
+        found = self.pipeline.suggest(decisions, chosen, [ids[x] for x in iris], top, self._earlier)
         found.notes[:0] = filter(None, [self.outdated])
         return found
 

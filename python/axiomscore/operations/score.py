@@ -13,8 +13,8 @@ from axiomscore.evidence.sources import is_file, sources_of
 from axiomscore.files.inputs import PathLike
 from axiomscore.ontology.catalog import bare
 from axiomscore.ontology.imports import declared_names
-from axiomscore.ontology.ontology import Origin, Reading
-from axiomscore.ontology.read import read_ontology
+from axiomscore.ontology.ontology import Ontology, Origin, Reading
+from axiomscore.ontology.read import OntologyInput, read_ontology
 from axiomscore.prediction.model import Model, as_model
 from axiomscore.prediction.scores import Scores
 from axiomscore.scoring.scorer import Scorer
@@ -28,23 +28,30 @@ def score(
     axioms: AxiomsInput,
     *,
     data: DataInput = (),
+    ontology: OntologyInput | None = None,
     inference: bool = True,
     keep_going: bool = False,
     skip_bad_lines: bool = False,
 ) -> Scores:
-    """Like `model.predict`, but exact, and without an interval, where both sides have members."""
-    model = as_model(model)
-    scorer = scorer_for(model, data, inference, Reading(skip_bad_lines=skip_bad_lines))
+    """Like `model.predict`, but exact, and without an interval, where both sides have members.
+
+    `ontology` is a later version of the model's, whose new classes can then be scored too.
+    """
+    model, latest = as_model(model), None if ontology is None else read_ontology(ontology)
+    scorer = scorer_for(model, data, inference, Reading(skip_bad_lines=skip_bad_lines), latest)
     return score_batch(scorer, model.reader.read(axioms)).checked(keep_going)
 
 
-def scorer_for(model: Model, data: DataInput, inference: bool, reading: Reading) -> Scorer:
+def scorer_for(
+    model: Model, data: DataInput, inference: bool, reading: Reading, latest: Ontology | None
+) -> Scorer:
     """Individuals are counted under the model's copy of the ontology, so say if that is old.
 
     The copy lacks the axioms that name individuals, unless the ontology itself is among the data.
     """
-    kb, iri, versions = model.ontology, model.manifest["ontology"].get("iri"), []
+    kb, iri, versions = model.ontology, model.manifest["ontology"].get("iri"), list[Ontology]()
     kb = replace(kb, origin=Origin(iri, known=frozenset(filter(None, [iri])), reading=reading))
+    versions += filter(None, [latest])
     for path in map(Path, filter(is_file, sources_of(data))):
         if iri and bare(iri) in declared_names(path):
             versions.append(version := read_ontology(path, ignore_missing_imports=True))
@@ -61,7 +68,7 @@ def scorer_for(model: Model, data: DataInput, inference: bool, reading: Reading)
         map(model.outdated_by, versions + [evidence.kb] * (evidence.kb.origin is not kb.origin)),
     ):
         log.warning("%s", note)
-    return Scorer(evidence, model)
+    return Scorer(evidence, model, next(iter(versions), None))
 
 
 def score_batch(scorer: Scorer, batch: Batch) -> Scores:

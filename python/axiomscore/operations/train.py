@@ -42,6 +42,7 @@ def train(
     decisions: DecisionsInput = None,
     method: str = "auto",
     seed: int = 0,
+    text_model: str | None = None,
     public: Iterable[str] = (),
     prefixes: Mapping[str, str] | None = None,
 ) -> Model:
@@ -82,7 +83,7 @@ def train(
             kind for kind in CLASS_KINDS if kind in others and (kind not in parts or far.any())
         ]
         for kind, part in (
-            fit_schema(kb, decisions=decisions, seed=seed) if wanted else {}
+            fit_schema(kb, decisions=decisions, text_model=text_model) if wanted else {}
         ).items():
             if kind in wanted:
                 parts[kind] = spliced(parts[kind], part, far) if kind in parts else part

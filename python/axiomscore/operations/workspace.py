@@ -5,14 +5,17 @@ from dataclasses import replace
 from functools import cached_property
 
 from axiomscore.axioms.decisions import Topic, Verdict, read_decisions
-from axiomscore.axioms.kinds import CLASS_KINDS, Source
+from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Source
 from axiomscore.axioms.terms import THING, Axiom, render
-from axiomscore.curation.finding import Finding, Findings, Standing
+from axiomscore.axioms.vocabulary import local_name
+from axiomscore.curation.finding import Finding, Findings, Standing, proposal
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.files.inputs import PathLike
 from axiomscore.operations.assess import assess
 from axiomscore.operations.findings import Reviewer, decide
+from axiomscore.operations.new_terms import read_terms
+from axiomscore.operations.place import Placement, placements
 from axiomscore.prediction.model import Model
 from axiomscore.reasoning.reasoner import Unanswered
 from axiomscore.scoring.scorer import Scorer
@@ -29,18 +32,21 @@ class Workspace:
     ) -> None:
         self.evidence, self.kb, self.model, self.decisions = evidence, evidence.kb, model, decisions
         self.outdated = model.outdated_by(self.kb) if model else ""
+        self.scorer = Scorer(evidence, model)
 
     def prepare(self) -> None:
         """Do now what would make the first list slow."""
-        sparse = self._reviewer.pipeline.context.scorer.sparse
-        for cls in (sparse & self.kb.classes.usable).nonzero()[0][:1].tolist() or [-1]:
+        for cls in self.kb.classes.usable.nonzero()[0][:1].tolist():
             self.partners(self.kb.classes.iris[cls], 1)
 
-    def partners(self, iri: str, top: int) -> Findings:
-        """The `top` best suggestions for a class, of each class axiom type. It stands first."""
+    def partners(self, iri: str, top: int, label: str = "", definition: str = "") -> Findings:
+        """The `top` best suggestions for a class, of each class axiom type. It stands first.
+
+        A class that the ontology does not have yet gets parents by its label and definition.
+        """
         ids, node = self.kb.classes.ids, self.kb.hierarchy.node
         if iri not in ids:
-            return Findings(notes=["This class is newer than the model: retrain to score it."])
+            return self._parents_of_new(iri, label or local_name(iri), definition, top)
         size = self.evidence.sizes[ids[iri]]
         found = Findings(notes=[f"Individuals of {self.kb.signature.name(iri)}: {size:,}"])
         for kind in CLASS_KINDS if top and iri != THING else ():
@@ -50,11 +56,16 @@ class Workspace:
                 found.append(each._replace(axiom=each.axiom._replace(operands=(iri, partner))))
         return found
 
+    def place(self, label: str, definition: str, top: int) -> list[Placement]:
+        """The parents of a term that the ontology does not have."""
+        entries = [each.entry for each in read_terms([(label, definition)])]
+        return next(placements(self._reviewer.pipeline.context.ranker, entries, top))
+
     def judge(self, text: str) -> tuple[Finding, list[str]]:
         """Any axiom's score, with its counterexamples or the training axioms most like it."""
         name, axiom = self.kb.signature.name, self.evidence.reader().axiom(text)
         [exact] = assess(self.kb, [axiom], data=self.evidence, examples=EXAMPLES)
-        scores = Scorer(self.evidence, self.model).score(self.evidence.reader().read([text]))
+        scores = self.scorer.score(self.evidence.reader().read([text]))
         [(_, score, low, high, _, source)] = scores
         details = [
             f"Counterexample: {self.label(each.individual)}, because of {render(each.type, name)}"
@@ -80,6 +91,16 @@ class Workspace:
         return Finding(
             axiom, standing, reason, score, source, support, against, low=low, high=high
         ), details
+
+    def _parents_of_new(self, iri: str, label: str, definition: str, top: int) -> Findings:
+        """They are unchecked, since its other axioms are unknown here."""
+        found = Findings(notes=["This class is new: retrain to check and accept its parents."])
+        for each in self.place(label, definition, top) if top else ():
+            if each.parent:
+                axiom = Axiom(Kind.SUBCLASS, (iri, each.parent))
+                row = proposal(axiom, each.reason, each.confidence, Source.SCHEMA)
+                found.append(row._replace(standing=Standing.UNCHECKED))
+        return found
 
     def _standing(self, axiom: Axiom, logic: str) -> tuple[Standing, str]:
         """Whether it can be added, with all the data and the accepted decisions, and if not why."""

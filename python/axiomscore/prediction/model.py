@@ -215,7 +215,9 @@ class Model:
             "labels": old.label_fingerprint != kb.label_fingerprint
             and any(_relabelled(old.signature.of(s), kb.signature.of(s)) for s in Sort),
             "obsolete classes": old.classes.deprecated != new.deprecated,
+            # Another language has other texts.
             "synonyms or definitions": self._archive.has_texts
+            and old.label_fingerprint == kb.label_fingerprint
             and (old.classes.synonyms, old.classes.definitions) != (new.synonyms, new.definitions),
         }
         what = ", ".join(what for what, changed in differ.items() if changed)

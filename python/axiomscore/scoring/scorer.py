@@ -9,9 +9,11 @@ from axiomscore.arrays import Floats, Ids, Mask
 from axiomscore.axioms.batch import Batch
 from axiomscore.axioms.kinds import Kind, Source
 from axiomscore.prediction.scores import Scores
+from axiomscore.scoring.newer import NewerClasses
 
 if TYPE_CHECKING:
     from axiomscore.evidence.evidence import Evidence
+    from axiomscore.ontology.ontology import Ontology
     from axiomscore.prediction.model import Model
 
 ENOUGH = 10
@@ -21,11 +23,15 @@ ENOUGH = 10
 class Scorer:
     """A score is exact where both sides have members, and otherwise the model's.
 
-    The model may be from another version of the ontology: terms are matched by IRI.
+    The model may be from another version of the ontology: terms are matched by IRI. A class that
+    only the `latest` version has is scored from the schema.
     """
 
-    def __init__(self, evidence: "Evidence", model: "Model | None" = None) -> None:
+    def __init__(
+        self, evidence: "Evidence", model: "Model | None" = None, latest: "Ontology | None" = None
+    ) -> None:
         self.evidence, self.model = evidence, model
+        self.newer = model and NewerClasses(model, latest or evidence.kb)
 
     def counts(self, kind: Kind) -> bool:
         """False for a type learned from given scores: exact ones are not on their scale."""
@@ -42,6 +48,8 @@ class Scorer:
             reader = self.model.reader
             same = batch.names is reader.names
             scores = self.model.predict_batch(batch if same else reader.read(batch.given))
+        if self.newer and scores.errors:
+            self.newer.fill(scores)
         counted = [
             (rows, self.evidence.counts(kind, *ids))
             for kind, rows, ids, _ in batch.pairs
@@ -67,7 +75,7 @@ class Scorer:
 
     @cached_property
     def sparse(self) -> Mask:
-        """Per class: its members cannot show what it lacks, so the schema proposes for it."""
+        """Per class: its members cannot show what it lacks, so `review` asks none about it."""
         return (self.evidence.sizes < ENOUGH) | self.evidence.single_typed
 
     def far_from_data(self, least: int) -> Mask:

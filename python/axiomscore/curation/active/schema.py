@@ -8,11 +8,13 @@ from axiomscore.arrays import Floats, Ids, Mask
 from axiomscore.axioms.kinds import Kind, Source
 from axiomscore.curation.active.session import question
 from axiomscore.curation.finding import Finding
+from axiomscore.prediction.schema import choice
+from axiomscore.prediction.schema.choice import Examples
 from axiomscore.prediction.schema.clues import Shortlists
-from axiomscore.prediction.schema.network import Examples
-from axiomscore.prediction.schema.parents import ParentRanker, batches, learn_parents, picks
+from axiomscore.prediction.schema.exercises import batches, picks
+from axiomscore.prediction.schema.parents import SHOWN_CLUES, ParentRanker
 from axiomscore.prediction.schema.reasons import parent_reason, sibling_reasons
-from axiomscore.prediction.schema.schema import Schema, TooLittle
+from axiomscore.prediction.schema.schema import Schema
 from axiomscore.prediction.schema.siblings import Siblings
 from axiomscore.progress import track
 
@@ -21,7 +23,8 @@ Wanted = Callable[[Kind, Ids, Ids], Mask]
 
 _SEARCHED = 3000
 _KEPT = 400
-_REHEARSED = 400
+_FIRMNESS = 20
+"""Holds the weights to what the whole hierarchy taught, against a few answers."""
 _LONG_SHOT = 0.05
 
 
@@ -30,19 +33,20 @@ class ParentLearner:
 
     kind = Kind.SUBCLASS
 
-    def __init__(self, schema: Schema, classes: Ids, wanted: Wanted, seed: int) -> None:
-        self._schema, self._seed = schema, seed
-        self._network, examples, _ = learn_parents(schema, seed)
-        random = np.random.default_rng(seed)
-        self._rehearsal = examples.take(random.integers(len(examples.open), size=_REHEARSED))
-        ranker = ParentRanker(schema, self._network)
-        nodes = np.unique(schema.node[classes])
-        nodes = random.permutation(nodes)[:_SEARCHED]
-        found = map(ranker.clues.shortlists, track(batches(nodes), "Looking for questions"))
-        lists = Shortlists(*map(np.concatenate, zip(*found, strict=True)))
-        chances = self._network.chances(lists.features, lists.open)
+    def __init__(self, ranker: ParentRanker, classes: Ids, wanted: Wanted, seed: int) -> None:
+        self._schema = schema = ranker.schema
+        self._weights = ranker.weights.adding
+        nodes = np.random.default_rng(seed).permutation(np.unique(schema.node[classes]))[:_SEARCHED]
+        found = [
+            ranker.clues.for_classes(x) for x in track(batches(nodes), "Looking for questions")
+        ]
+        lists = [np.concatenate([each[at] for each in found]) for at in range(3)]
+        chances = choice.chances(self._weights, lists[2], lists[1])
         kept = np.argsort(np.abs(chances - 0.5).min(axis=1), kind="stable")[:_KEPT]
-        nodes, self._lists = nodes[kept], Shortlists._make(array[kept] for array in lists)
+        nodes, self._lists = (
+            nodes[kept],
+            Shortlists._make([*(x[kept] for x in lists), found[0].names]),
+        )
         likely = (chances[kept] > _LONG_SHOT / 10) & schema.live[nodes, None]
         places = np.argwhere(ranker.possible(nodes, self._lists.parents, likely))
         pairs = np.column_stack([nodes[places[:, 0]], self._lists.parents[tuple(places.T)]])
@@ -53,16 +57,16 @@ class ParentLearner:
         return 1
 
     def questions(self, rows: Ids, labels: Floats) -> Iterator[tuple[int, Finding]]:
-        network, lists = self._network, self._lists
+        weights, lists = self._weights, self._lists
         if len(rows):
-            # Earlier examples are mixed in, or a few answers would undo all that was learned.
             answers = self._examples(rows, labels > self.kind.acceptance)
-            copies = np.resize(np.arange(len(answers.open)), max(_REHEARSED // 8, len(rows)))
-            examples = Examples.join([self._rehearsal, answers.take(copies)])
-            network = network.trained(examples, 30, 5e-4, np.random.default_rng(self._seed))
-        chances = network.chances(lists.features, lists.open)[tuple(self._places.T)]
+            weights = choice.fitted(answers, weights, _FIRMNESS)
+        chances = choice.chances(weights, lists.features, lists.open)[tuple(self._places.T)]
+        shown = [lists.names.index(name) for name in SHOWN_CLUES]
         for row in _nearest_half(chances):
-            reason = parent_reason(self._schema, *self._schema.node[self.pairs[row]].tolist())
+            clues = lists.features[tuple(self._places[row])][shown]
+            child, parent = self._schema.node[self.pairs[row]].tolist()
+            reason = parent_reason(self._schema, child, parent, clues)
             axiom = self._schema.kb.signature.axiom(self.kind, *self.pairs[row])
             yield row, question(axiom, reason, self.kind.score_of(chances[row]), Source.SCHEMA)
 
@@ -76,10 +80,7 @@ class ParentLearner:
 
 
 class SiblingLearner:
-    """Asks about the siblings whose chance of being disjoint is nearest to a half.
-
-    Until there is enough to learn from, it asks about small groups near the top.
-    """
+    """Asks about the siblings whose chance of being disjoint is nearest to a half."""
 
     kind = Kind.DISJOINT
 
@@ -99,11 +100,8 @@ class SiblingLearner:
         yes, no = np.zeros((2, len(self._siblings.left)), dtype=bool)
         yes[self._places[rows]] = labels > self.kind.acceptance
         no[self._places[rows]] = labels <= self.kind.acceptance
-        try:
-            chances = self._siblings.chances(yes, no)[self._places]
-            order = _nearest_half(chances)
-        except TooLittle:
-            chances, order = np.full(len(self.pairs), np.nan), list(range(len(self.pairs)))
+        chances = self._siblings.chances(yes, no)[self._places]
+        order = _nearest_half(chances)
         for row, reason in zip(
             order, sibling_reasons(self._siblings, self._places[order]), strict=True
         ):

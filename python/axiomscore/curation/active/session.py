@@ -9,7 +9,7 @@ from axiomscore.arrays import Floats, Ids
 from axiomscore.axioms.decisions import Decision, Verdict
 from axiomscore.axioms.kinds import Kind, Source
 from axiomscore.axioms.terms import Axiom
-from axiomscore.curation.finding import Finding, proposal
+from axiomscore.curation.finding import Finding, Standing
 from axiomscore.curation.selection import Selection
 
 
@@ -100,5 +100,5 @@ class Session:
 
 def question(axiom: Axiom, reason: str, score: float, source: Source) -> Finding:
     """NaN is the score of a model that has nothing to go on."""
-    found = proposal(axiom, reason, 0, True, source)
+    found = Finding(axiom.ordered(), Standing.QUESTION, reason, source=source)
     return found if np.isnan(score) else found._replace(score=float(score))

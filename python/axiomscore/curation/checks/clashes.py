@@ -42,7 +42,7 @@ def check(context: Context) -> Iterator[Finding]:
         if not chains:
             reason = "these axioms contradict each other, so nothing can exist"
             yield Finding(
-                axiom, Standing.UNSATISFIABLE, reason, strength=1, causes=clashes[0].causes
+                axiom, Standing.UNSATISFIABLE, reason, is_root=True, causes=clashes[0].causes
             )
             continue
         chains = {

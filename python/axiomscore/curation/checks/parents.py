@@ -9,10 +9,11 @@ from axiomscore.axioms.terms import Axiom
 from axiomscore.axioms.unscored import statement
 from axiomscore.curation.context import Context
 from axiomscore.curation.finding import Finding
-from axiomscore.curation.overlaps import CONFIRMED, share
+from axiomscore.curation.overlaps import share
 from axiomscore.curation.violators import Naming, violated
 
 _SEVERAL = 5
+_NEARLY_ALL = 0.95
 
 
 def check(context: Context) -> Iterator[Finding]:
@@ -26,7 +27,7 @@ def check(context: Context) -> Iterator[Finding]:
                 blamed[edge].setdefault(type_set, chains)
     for edge, sets in sorted(blamed.items()):
         against, size = int(evidence.types.weights[list(sets)].sum()), int(evidence.sizes[edge[0]])
-        if against >= max(_SEVERAL, CONFIRMED * size):
+        if against >= max(_SEVERAL, _NEARLY_ALL * size):
             what = f"it puts {share(against, size)} individuals in two disjoint classes"
             groups = naming.whole_sets(sets.items())
             type_set = max(sets, key=evidence.types.weights.__getitem__)

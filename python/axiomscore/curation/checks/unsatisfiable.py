@@ -30,7 +30,7 @@ def check(context: Context) -> Iterator[Finding]:
             name = theory.signature.label(str(_emptiness(theory, root).operands[0]))
             reason = f"it needs {name}, which is unsatisfiable"
         yield Finding(
-            axiom, Standing.UNSATISFIABLE, reason, strength=root is None, causes=tuple(causes)
+            axiom, Standing.UNSATISFIABLE, reason, is_root=root is None, causes=tuple(causes)
         )
 
 

@@ -1,6 +1,6 @@
-"""The clues that a class lies under another: a shortlist of parents, and features for each."""
+"""The clues that a class or a new term lies under a class: a shortlist, and features for each."""
 
-from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,51 +9,54 @@ from scipy.sparse import csr_array, eye_array
 from axiomscore.arrays import Floats, Ids, Mask, Sparse, incidence
 from axiomscore.ontology.hierarchy import Hierarchy
 from axiomscore.prediction.schema.matrices import (
+    best_columns,
     capped,
     from_rows,
     greatest,
     lengths,
+    max_product,
+    nearest,
     owners,
     peaks,
     raised,
     rarity,
     refilled,
     scaled,
+    summed,
     transposed,
     unit,
     uses,
 )
 from axiomscore.prediction.schema.schema import Schema
+from axiomscore.prediction.schema.texts import MENTIONS, Texts
+from axiomscore.prediction.schema.vectors import normalised
 
-SHORTLIST = 96
+SHORTLIST = 64
 _NEIGHBOURS = 24
-_NOISE = 1e-3
-_TRAITS = (
-    *("parents", "children", "ancestors", "descendants"),
-    *("children's parents", "share of leaves", "words"),
-)
-_ADJACENT = np.array([-3, -2, -1, 1, 2, 3])
 
 
 class Shortlists(NamedTuple):
-    """A row for each of some classes, and a column for each of its candidate parents."""
+    """A row for each of some classes or terms, and a column for each of its candidate parents."""
 
     parents: Ids
     open: Mask
-    """False for padding: an ancestor, a descendant or an obsolete class."""
+    """False for padding."""
     features: Floats
+    names: list[str]
 
 
 class Clues:
-    """Reads a schema through the given edges, so an edge that is left out leaves no trace."""
+    """Reads a schema through these edges and `present` classes, so the others leave no trace."""
 
-    def __init__(self, schema: Schema, edges: Ids) -> None:
-        self.schema = schema
-        size, words = schema.size, schema.words
+    def __init__(self, schema: Schema, edges: Ids, present: Mask) -> None:
+        self.schema, self.present = schema, present
+        size, lexicon = schema.size, schema.lexicon
+        label = lexicon.classes.label
         child, parent = edges.T.astype(np.int32)
         self.parents = incidence(child, parent, (size, size)).astype(np.float32)
         self.children = transposed(self.parents)
-        self.child_shares = unit(self.children, 1)
+        self.parent_shares, self.child_shares = unit(self.parents, 1), unit(self.children, 1)
+        self.restriction_shares = unit(schema.restrictions[0].astype(np.float32), 1)
         itself = eye_array(size, dtype=np.float32, format="csr")
         self.above = Hierarchy(size, edges).ancestors.astype(np.float32)
         self.strictly_above = self.above - itself
@@ -63,169 +66,274 @@ class Clues:
         self.ancestry = unit(self.telling, 1)
         self.co_parents = self.child_shares @ self.parents
         """Parent × parent: the share of the first one's children that the second has too."""
-        self.inherited = capped(self.strictly_above @ words.label)
-        per_use = 1 / (uses(words.label) + 1.0)
-        self.parent_by_word = transposed(scaled(self.children @ words.label, per_use))
-        self.ancestor_by_word = transposed(scaled((self.below - itself) @ words.label, per_use))
-        self.parent_by_phrase = transposed(unit(self.children @ words.phrase_vectors))
-        implied = transposed(scaled(transposed(self.inherited) @ words.label, per_use))
+        self.inherited = capped(self.strictly_above @ label)
+        per_use = 1 / (uses(label[np.flatnonzero(present)]) + 1.0)
+        self.parent_by_word = transposed(scaled(self.children @ label, per_use))
+        self.ancestor_by_word = transposed(scaled((self.below - itself) @ label, per_use))
+        self.mean_child = {
+            name: unit(self.children @ lexicon.vectors[name]) for name in ("phrases", "text")
+        }
+        self.parent_by_phrase = transposed(self.mean_child["phrases"])
+        self.mean_meaning = normalised(self.children @ lexicon.classes.meaning)
+        self.child_heads = self.child_shares @ lexicon.classes.head
+        implied = transposed(scaled(transposed(self.inherited) @ label, per_use))
         self.implied = refilled(implied, implied.data * (implied.data > 0.2))
         """Word × word: how often a class with the first has an ancestor with the second."""
         counts = [lengths(m) for m in (self.parents, self.children, self.above, self.below)]
-        of_children = [self.child_shares @ counts[0], self.child_shares @ (counts[1] == 0)]
-        traits = np.column_stack([*counts, *of_children, lengths(words.label)])
-        self.traits = np.log1p(traits, dtype=np.float32)
-        # Without the noise most classes tie, which makes picking the best many times slower.
-        noise = np.random.default_rng(0).random(size, dtype=np.float32) * _NOISE
-        self._prior = np.where(schema.live, self.traits[:, 1] / 10 + noise, -np.inf)
+        # Whether a class's children are named after it, so that one which is not is out of place.
+        kept = self.parents.tocoo()
+        shares = lexicon.label_shares[kept.col].multiply(label[kept.row]).sum(axis=1)
+        self.namesake = np.bincount(kept.col, shares, size) / (counts[1] + 1)
+        self.traits = {
+            **dict(
+                zip(
+                    ("parents", "children", "ancestors", "descendants"),
+                    map(np.log1p, counts),
+                    strict=True,
+                )
+            ),
+            "is a leaf": counts[1] == 0,
+            "children's parents": np.log1p(self.child_shares @ counts[0]),
+            "share of leaves": self.child_shares @ (counts[1] == 0),
+            "words": np.log1p(lengths(label)),
+        }
 
-    @property
-    def names(self) -> list[str]:
-        """Of the features, in the order of `Shortlists.features`."""
-        batch = _Batch(self, top := np.zeros(1, dtype=np.int64))
-        clues = ["votes", *batch.votes(), *batch.tallies(), *batch.comparisons(top[:, None])]
-        traits = [f"{whose} {trait}" for whose in ("its", "own") for trait in _TRAITS]
-        return [*clues, *(f"{clue}, relative" for clue in clues), *traits]
+    def for_terms(self, texts: Texts, nodes: Ids | None = None) -> Shortlists:
+        """By the texts alone. `nodes` says which classes they are, if they are any."""
+        batch = _Batch(self, texts, nodes)
+        return batch.shortlists()
 
-    def shortlists(self, nodes: Ids) -> Shortlists:
-        """Candidates for a batch of classes. Memory grows with batch × all classes."""
-        batch = _Batch(self, nodes)
-        votes = list(batch.votes().values())
-        merit = self._merit(nodes, votes)
-        width = min(SHORTLIST, self.schema.size)
-        parents = np.sort(np.argpartition(merit, -width)[:, -width:])
-        merit = np.take_along_axis(merit, parents, axis=1)
-        tallies = _gather([*votes, *batch.tallies().values()], parents)
-        values = np.array([merit, *tallies, *batch.comparisons(parents).values()], dtype=np.float32)
-        values = np.maximum(values, 0) * (merit >= 0)
-        relative = values / (values.max(axis=2, keepdims=True) + np.float32(1e-6))
-        traits = self.traits.T
-        own = np.broadcast_to(traits[:, nodes, None], (len(traits), *parents.shape))
-        features = np.concatenate([np.sqrt(values), relative, traits[:, parents], own])
-        return Shortlists(parents, merit >= 0, np.ascontiguousarray(features.transpose(1, 2, 0)))
-
-    def _merit(self, nodes: Ids, votes: list[Sparse]) -> Floats:
-        """Class × all classes: the votes added up, or -1 where a parent is out of the question."""
-        merit = np.tile(self._prior, (len(nodes), 1))
-        for vote in votes:
-            places = owners(vote) * self.schema.size + vote.indices
-            np.add.at(merit.ravel(), places, np.sqrt(vote.data / (peaks(vote) + 1e-30)))
-        merit[self.above[nodes].nonzero()] = merit[self.below[nodes].nonzero()] = -1
-        return merit
+    def for_classes(self, nodes: Ids) -> Shortlists:
+        """By the texts, and by the places that the classes have already."""
+        return _PlacedBatch(self, self.schema.lexicon.classes[nodes], nodes).shortlists()
 
 
 class _Batch:
-    """The clues about some classes; every matrix has a row for each."""
+    """The clues about some terms; every matrix has a row for each."""
 
-    def __init__(self, clues: Clues, nodes: Ids) -> None:
-        self.clues, self.nodes = clues, nodes
-        schema, words = clues.schema, clues.schema.words
-        self.own = words.label[nodes].astype(np.float32)
-        self.label = words.label_vectors[nodes]
-        self.parents, self.inherited = clues.parents[nodes], clues.inherited[nodes]
-        self.novel = unit(self.label - self.label.multiply(self.inherited))
-        """The words that no present ancestor accounts for: they point to the missing one."""
-        self.implied = capped(self.own + self.own @ clues.implied + self.inherited)
-        searches = {
-            "letters": words.piece_vectors[nodes] @ words.by_piece,
-            "text": words.prose_vectors[nodes] @ words.by_prose,
-            "phrases": words.phrase_vectors[nodes] @ words.by_phrase,
-            "new words": self.novel @ words.by_word,
-        }
-        self.neighbours = {
-            by: raised(
-                greatest(refilled(s, s.data * (s.indices != nodes[owners(s)])), _NEIGHBOURS), 3
-            )
-            for by, s in searches.items()
-        }
+    def __init__(self, clues: Clues, texts: Texts, nodes: Ids | None) -> None:
+        self.clues, self.texts, self.lexicon = clues, texts, clues.schema.lexicon
+        self.count, size = texts.label.shape[0], clues.schema.size
+        self.barred = csr_array((self.count, size), dtype=np.float32)
+        itself = np.full(self.count, -1) if nodes is None else nodes
+        if nodes is not None:
+            self.barred = capped(clues.above[nodes] + clues.below[nodes])
+        self.own, self.vectors = texts.label.astype(np.float32), self.lexicon.weighted(texts)
+        self.implied = capped(self.own + self.own @ clues.implied)
+
+        def others(found: Sparse) -> Sparse:
+            kept = clues.present[found.indices] & (found.indices != itself[owners(found)])
+            return refilled(found, np.maximum(found.data, 0) * kept)
+
+        searches = {by: self.vectors[by] @ self.lexicon.index[by] for by in self.searched()}
+        likeness = texts.meaning @ self.lexicon.classes.meaning.T
+        searches["meaning"] = from_rows(*nearest(likeness, _NEIGHBOURS + 8), size)
+        self.alike = {by: greatest(others(found), _NEIGHBOURS) for by, found in searches.items()}
         """The classes most like each, by each measure."""
-        self.pooled = unit(sum(self.neighbours.values()), 1)
-        # Terms that were minted together have adjacent IRIs.
-        places = (schema.place[nodes, None] + _ADJACENT) % schema.size
-        closeness = np.broadcast_to(1 / np.abs(_ADJACENT), places.shape)
-        self.adjacent = from_rows(schema.in_order[places], closeness, schema.size)
-        self.co_parents = self.parents @ clues.co_parents
+        self.shares = {
+            by: unit(raised(found, 8 if by == "meaning" else 4), 1)
+            for by, found in self.alike.items()
+        }
+        self.pooled = unit(sum(self.shares.values()), 1)
+        self.mentions = {name: others(found) for name, found in texts.mentions.items()}
+        heads = self.mentions["ends label"].maximum(self.mentions["heads label"])
+        self.kinds = {"head": _best(heads), "genus": _best(self.mentions["genus"])}
+        """The class that the label, and the definition, most plainly call it a kind of."""
+
+    def searched(self) -> tuple[str, ...]:
+        return "letters", "text", "phrases"
+
+    def shortlists(self) -> Shortlists:
+        votes, traits = self.votes(), self.clues.traits
+        merit = summed([refilled(x, np.sqrt(x.data / peaks(x))) for x in votes.values()])
+        merit = scaled(merit - merit.multiply(self.barred), self.clues.present)
+        parents, merits = best_columns(merit, SHORTLIST)
+        counted = votes | self.tallies()
+        clues: dict[str, Floats | Mask] = {"votes": merits / len(votes)}
+        clues |= zip(counted, _gather(list(counted.values()), parents), strict=True)
+        clues |= self.comparisons(parents)
+        values = np.maximum(np.array(list(clues.values()), dtype=np.float32), 0) * (merits > 0)
+        relative = values / (values.max(axis=2, keepdims=True) + np.float32(1e-3))
+        plain = {f"its {name}": trait[parents] for name, trait in traits.items()} | self.traits(
+            parents
+        )
+        features = np.concatenate(
+            [np.sqrt(values), np.minimum(values, 1) ** 2, relative**2, [*plain.values()]],
+            dtype=np.float32,
+        )
+        names = [
+            *clues,
+            *(f"{name}, {how}" for how in ("squared", "relative") for name in clues),
+            *plain,
+        ]
+        return Shortlists(parents, merits > 0, features.transpose(1, 2, 0).copy(), names)
 
     def votes(self) -> dict[str, Sparse]:
-        """Class × all classes: the clues that choose the shortlist."""
-        clues, nodes, words = self.clues, self.nodes, self.clues.schema.words
+        """Term × all classes: the clues that choose the shortlist."""
+        clues, named = self.clues, self.mentions
         return {
-            "name in names": raised(words.named[nodes] @ words.name_shares, 6) @ words.owner,
-            "name opens definition": raised(words.opening[nodes] @ words.by_share, 6),
-            "alike in letters": self.neighbours["letters"],
+            **{name: named[name] for name in MENTIONS[1:]},
+            "alike": self.pooled,
             "parent of the alike": self.pooled @ clues.parents,
+            "parent of the alike in meaning": self.shares["meaning"] @ clues.parents,
             "ancestor of the alike": self.pooled @ clues.telling,
-            "parent of adjacent IRIs": self.adjacent @ clues.parents,
-            "ancestor of adjacent IRIs": self.adjacent @ clues.telling,
-            "parent of siblings": self.co_parents,
-            "ancestor of siblings": self.co_parents @ clues.telling,
-            "ancestor of children": clues.co_parents[nodes] @ clues.telling,
-            "parent by words": self.label @ clues.parent_by_word,
-            "parent by phrases": raised(words.phrase_vectors[nodes] @ clues.parent_by_phrase, 2),
-            "sibling or uncle": (self.parents + self.parents @ clues.parents) @ clues.child_shares,
+            "parent by words": self.vectors["words"] @ clues.parent_by_word,
+            "parent by phrases": raised(self.vectors["phrases"] @ clues.parent_by_phrase, 2),
+            "parent of the named": (named["ends label"] + named["heads label"] + named["genus"])
+            @ clues.parents,
         }
 
     def tallies(self) -> dict[str, Sparse]:
-        """Class × all classes: more clues of that shape."""
-        clues, alike = self.clues, list(self.neighbours.items())
+        """Term × all classes: more clues of that shape."""
+        clues, named = self.clues, self.mentions
         return {
-            **{f"parent of the alike in {by}": found @ clues.parents for by, found in alike},
+            "is name": named["is name"],
             **{
-                f"above the alike in {by}": unit(x, 1) @ clues.strictly_above for by, x in alike[:2]
+                f"parent of the alike in {by}": self.shares[by] @ clues.parents
+                for by in self.searched()
             },
-            "parent of children": clues.co_parents[self.nodes],
-            "parent by new words": self.novel @ clues.parent_by_word,
-            "ancestor by words": raised(self.label, 2) @ clues.ancestor_by_word,
-            "ancestor by new words": raised(self.novel, 2) @ clues.ancestor_by_word,
+            **{
+                f"best child in {by}": max_product(x, clues.parents) for by, x in self.alike.items()
+            },
+            **{
+                f"above the alike in {by}": self.shares[by] @ clues.strictly_above
+                for by in ("text", "meaning")
+            },
+            **{f"the {name}": kind for name, kind in self.kinds.items()},
+            **{f"above the {name}": x @ clues.strictly_above for name, x in self.kinds.items()},
+            "above the defining": named["in definition"] @ clues.strictly_above,
+            "ancestor by words": raised(self.vectors["words"], 2) @ clues.ancestor_by_word,
         }
 
     def comparisons(self, candidates: Ids) -> dict[str, Floats | Mask]:
-        """Class × shortlist: the clues that are only worth computing for a few candidates."""
-        clues, nodes, schema = self.clues, self.nodes, self.clues.schema
-        words, above = schema.words, clues.above[nodes]
+        """Term × shortlist: the clues that are only worth computing for a few candidates."""
+        clues, texts, lexicon = self.clues, self.texts, self.lexicon
+        classes, dots = lexicon.classes, partial(_dots, candidates)
         own, implied = {"label": self.own}, {"implied words": self.implied}
-        wanted = {"words": words.label_shares[nodes], "new words": unit(self.novel, 1)}
-        sources = own | {"names": words.named[nodes], "lineage": capped(self.own + self.inherited)}
-        sources |= {"definition": words.definition[nodes]} | implied
-
-        def dots(name: str, matrix: Sparse, vectors: dict[str, Sparse]) -> dict[str, Floats]:
-            found = _dots(matrix, candidates, vectors.values())
-            return {f"{name} {key}": dot for key, dot in zip(vectors, found, strict=True)}
-
-        def alike(name: str, matrix: Sparse, **more: Sparse) -> dict[str, Floats]:
-            return dots(name, matrix, {"alike": matrix[nodes], **more})
-
-        weight = (words.label @ words.rarity)[candidates]
-        lacking = dots("weight missing from", words.label_rarity, own | implied)
-        [numbers] = _dots(words.numbers, candidates, [self.own])
-        siblings, known = _dots(clues.parents, candidates, [self.parents, above])
-        expected = {"ancestors": above, "expected": capped(self.pooled @ clues.above + above)}
-        return {
-            # How much of the candidate's name the class has, and the other way round.
-            **dots("its name in", words.label_shares, sources),
+        shares = {"words": unit(scaled(texts.label, lexicon.rarity), 1)}
+        sources = {"names": texts.named, "definition": texts.definition, "opening": texts.opening}
+        sources["all text"] = texts.named + texts.definition
+        weight = (classes.label @ lexicon.rarity)[candidates]
+        lacking = dots("weight missing from", lexicon.label_rarity, own | implied)
+        [numbers] = dots("", lexicon.numbers, own).values()
+        expected = {"expected": capped(self.pooled @ clues.above)}
+        lineage = {f"the {name}": kind for name, kind in self.kinds.items()}
+        found = {
+            # How much of the candidate's name the term has, and the other way round.
+            **dots("its name in", lexicon.label_shares, own | sources | implied),
             **{name: (weight - met) / 10 for name, met in lacking.items()},
-            "numbers missing": words.numbers.sum(axis=1)[candidates] - numbers,
+            "numbers missing": lexicon.numbers.sum(axis=1)[candidates] - numbers,
+            **dots("its", lexicon.piece_shares, {"letters": texts.pieces}),
             **dots(
-                "its", words.piece_shares, {"letters": capped(words.piece_vectors[nodes] * 1e6)}
+                "its label has",
+                classes.label,
+                shares | {"an opposite": lexicon.contradicted(texts.label)},
             ),
-            **dots("its label has", words.label, wanted),
-            **dots("its ancestors have", clues.inherited, wanted),
-            **alike("labels", words.label_vectors),
-            **alike("phrases", words.phrase_vectors),
-            **alike("texts", words.prose_vectors),
-            **alike("first word", words.first),
-            **alike("last word", words.last, implied=self.implied),
-            # Where the two stand in the hierarchy.
-            **dots("its ancestry in", clues.ancestry, expected),
+            **dots("its ancestors have", clues.inherited, shares),
+            **dots("its definition has", classes.definition, shares),
+            **dots("same", classes.first, {"first word": texts.first}),
             **dots(
-                "under", clues.above, {"ancestry": clues.ancestry[nodes], "parents": self.parents}
+                "its head is",
+                classes.head,
+                {"the same": texts.head, "in the opening": texts.opening},
             ),
-            "shared parents": siblings,
-            "known parents": known / np.maximum(lengths(clues.parents)[candidates], 1),
-            "same namespace": schema.namespace[nodes, None] == schema.namespace[candidates],
-            "near IRI": 1
-            / np.sqrt(1 + np.abs(schema.place[nodes, None] - schema.place[candidates])),
+            **dots("its children have", clues.child_heads, {"the head": texts.head}),
+            **dots("its ancestry is", clues.ancestry, expected),
+            **dots("under", clues.strictly_above, lineage),
+            **dots("mean child in", clues.mean_child["text"], {"text": self.vectors["text"]}),
         }
+        for by, vectors in self.vectors.items():
+            found |= dots("alike in", lexicon.vectors[by], {by: vectors})
+        for name, theirs, ours in (
+            ("alike in sound", classes.sound, texts.sound),
+            ("alike in meaning", classes.meaning, texts.meaning),
+            ("mean child in meaning", clues.mean_meaning, texts.meaning),
+        ):
+            found[name] = np.maximum(theirs[candidates] @ ours[:, :, None], 0)[:, :, 0] ** 2
+        for where in ("label", "all text"):
+            found[f"whole name in {where}"] = (found[f"its name in {where}"] > 0.999) * weight / 10
+        found["named, under the head"] = found["whole name in all text"] * (
+            found["under the head"] + found["under the genus"]
+        )
+        found["unlike its children"] = clues.namesake[candidates] * (1 - found["its name in names"])
+        return found
+
+    def traits(self, candidates: Ids) -> dict[str, Floats]:
+        return {"any": np.ones(candidates.shape)}
+
+
+class _PlacedBatch(_Batch):
+    def __init__(self, clues: Clues, texts: Texts, nodes: Ids) -> None:
+        super().__init__(clues, texts, nodes)
+        self.nodes, self.parents, inherited = nodes, clues.parents[nodes], clues.inherited[nodes]
+        self.lineage = capped(self.own + inherited)
+        self.implied = capped(self.implied + inherited)
+        words = self.vectors["words"]
+        self.novel = unit(words - words.multiply(inherited))
+        """The words that no present ancestor accounts for: they point to the missing one."""
+        self.co_parents = self.parents @ clues.co_parents
+
+    def votes(self) -> dict[str, Sparse]:
+        clues = self.clues
+        kin = self.parents @ clues.children
+        uncles = self.parents @ clues.parents @ clues.child_shares
+        return super().votes() | {
+            "parent of siblings": self.co_parents,
+            "ancestor of children": clues.co_parents[self.nodes] @ clues.telling,
+            "sibling with children": scaled(kin, clues.traits["descendants"] - np.log(1.5)),
+            "alike sibling": kin.multiply(self.pooled @ clues.above).tocsr(),
+            "sibling": self.parents @ clues.child_shares,
+            "uncle": scaled(uncles, clues.traits["descendants"]),
+            "alike uncle": uncles.multiply(self.pooled @ clues.above).tocsr(),
+            "parent by new words": self.novel @ clues.parent_by_word,
+        }
+
+    def tallies(self) -> dict[str, Sparse]:
+        clues = self.clues
+        return super().tallies() | {
+            "parent of children": clues.co_parents[self.nodes],
+            "ancestor by new words": raised(self.novel, 2) @ clues.ancestor_by_word,
+            "related to it": clues.schema.restrictions[1][self.nodes],
+        }
+
+    def comparisons(self, candidates: Ids) -> dict[str, Floats | Mask]:
+        clues, nodes, dots = self.clues, self.nodes, partial(_dots, candidates)
+        above, stated = clues.above[nodes], clues.schema.restrictions[0]
+        new = {"new words": unit(self.novel, 1)}
+        found = super().comparisons(candidates)
+        found |= dots("its name in", self.lexicon.label_shares, {"lineage": self.lineage})
+        found |= dots("its label has", self.lexicon.classes.label, new)
+        found |= dots("its ancestors have", clues.inherited, new)
+        found |= dots("its ancestry is", clues.ancestry, {"shared": above})
+        found |= dots(
+            "under",
+            clues.above,
+            {"ancestry": clues.ancestry[nodes], "parents": unit(self.parents, 1)},
+        )
+        found |= dots(
+            "its parents are", clues.parent_shares, {"parents": self.parents, "ancestors": above}
+        )
+        held = capped(above @ stated)
+        found |= dots("its restrictions are", clues.restriction_shares, {"met": held})
+        found["has restrictions unmet"] = (lengths(stated)[candidates] > 0) - found[
+            "its restrictions are met"
+        ]
+        return found
+
+    def traits(self, candidates: Ids) -> dict[str, Floats]:
+        namespace, own = self.clues.schema.namespace, self.clues.traits
+        shown = {
+            f"own {name}": own[name][self.nodes, None] for name in ("parents", "ancestors", "words")
+        }
+        return {
+            **super().traits(candidates),
+            "same namespace": namespace[self.nodes, None] == namespace[candidates],
+            **{name: np.broadcast_to(trait, candidates.shape) for name, trait in shown.items()},
+        }
+
+
+def _best(matrix: Sparse) -> Sparse:
+    return refilled(matrix, matrix.data == peaks(matrix))
 
 
 def _gather(matrices: list[Sparse], columns: Ids) -> list[Floats]:
@@ -240,11 +348,22 @@ def _gather(matrices: list[Sparse], columns: Ids) -> list[Floats]:
     return list(found[:, :, :width])
 
 
-def _dots(matrix: Sparse, candidates: Ids, vectors: Iterable[Sparse]) -> list[Floats]:
+def _dots(
+    candidates: Ids, name: str, matrix: Sparse, vectors: dict[str, Sparse]
+) -> dict[str, Floats]:
     """The dot product of each class's row in each of `vectors` with its candidates' rows."""
     rows, (count, width) = matrix[candidates.ravel()], candidates.shape
+    # Only the columns that the classes have matter. All others share the first.
+    used = np.zeros(rows.shape[1], dtype=bool)
+    for vector in vectors.values():
+        used[vector.indices] = True
+    place, span = np.cumsum(used, dtype=np.int32) * used, int(used.sum()) + 1
     # With columns of its own for each class, one product with a vector gives them all.
-    shift = np.repeat(np.arange(count) * rows.shape[1], np.diff(rows.indptr[::width]))
-    parts = rows.data.astype(np.float32), rows.indices + shift, rows.indptr
-    spread = csr_array(parts, (count * width, count * rows.shape[1]))
-    return [(spread @ vector.toarray().ravel()).reshape(count, width) for vector in vectors]
+    shift = np.repeat(np.arange(count, dtype=np.int32) * span, np.diff(rows.indptr[::width]))
+    parts = rows.data.astype(np.float32), place[rows.indices] + shift, rows.indptr
+    spread, found = csr_array(parts, (count * width, count * span)), {}
+    for key, vector in vectors.items():
+        dense = np.zeros(count * span, dtype=np.float32)
+        dense[owners(vector) * span + place[vector.indices]] = vector.data
+        found[f"{name} {key}"] = (spread @ dense).reshape(count, width)
+    return found

@@ -2,53 +2,87 @@
 
 import logging
 
+import numpy as np
+
 from axiomscore.axioms.decisions import DecisionsInput
 from axiomscore.axioms.kinds import Kind, Source
 from axiomscore.ontology.ontology import Ontology
 from axiomscore.prediction.predictor import Part
-from axiomscore.prediction.schema.parents import ParentRanker, learn_parents
+from axiomscore.prediction.schema.exercises import needed_edges
+from axiomscore.prediction.schema.parents import ParentRanker
 from axiomscore.prediction.schema.schema import Schema, TooLittle
-from axiomscore.prediction.schema.siblings import FEATURES, Siblings
+from axiomscore.prediction.schema.siblings import Siblings
 from axiomscore.prediction.schema.tables import disjoint_graph, subclass_graph
+from axiomscore.prediction.schema.vectors import TextModel
 
 log = logging.getLogger(__name__)
 
+MIN_EDGES = 20
+MIN_PARENTS = 3
+MIN_DECLARED = 3
+
 
 def fit_schema(
-    kb: Ontology, *, decisions: DecisionsInput = None, seed: int = 0
+    kb: Ontology, *, decisions: DecisionsInput = None, text_model: str | None = None
 ) -> dict[Kind, Part]:
     """A part for each axiom type that the schema has enough of."""
-    schema, parts = Schema(kb, decisions), {}
+    schema, parts = ranker_for(kb, None, decisions, text_model).schema, {}
     for kind, fit in ((Kind.SUBCLASS, _parents), (Kind.DISJOINT, _disjointness)):
         try:
-            parts[kind] = fit(schema, seed)
+            parts[kind] = fit(schema)
         except TooLittle as reason:
             log.info("The schema has %s.", reason)
     return parts
 
 
-def _parents(schema: Schema, seed: int) -> Part:
-    network, facts = learn_parents(schema, seed)[::2]
-    ranker = ParentRanker(schema, network)
-    return Part(
-        subclass_graph(ranker),
-        {
-            "method": "hidden edges",
-            "source": Source.SCHEMA,
-            "features": ranker.clues.names,
-            **facts,
-        },
-        {f"network{place}": array for place, array in enumerate(network.arrays)},
-    )
+def ranker_for(
+    kb: Ontology, part: Part | None, decisions: DecisionsInput, text_model: str | None
+) -> ParentRanker:
+    """With the weights in a model's part, if it has any. They hold for an edited ontology too."""
+    facts, arrays = (part.facts.get("schema", part.facts), part.arrays) if part else ({}, {})
+    name = text_model or facts.get("text model")
+    reader = TextModel(str(name), may_download=bool(text_model)) if name else None
+    is_same = "placing" in arrays and name == facts.get("text model")
+    if reader and is_same:
+        reader.known.update(zip(arrays["texts"].tolist(), arrays["vectors"], strict=False))
+    ranker = ParentRanker(Schema(kb, decisions, reader))
+    if is_same and facts["features"] == ranker.names[1]:
+        ranker.use(arrays)
+    return ranker
 
 
-def _disjointness(schema: Schema, seed: int) -> Part:
-    siblings = Siblings.to_learn_from(schema)
+def _parents(schema: Schema) -> Part:
+    needed = schema.edges[needed_edges(schema)]
+    parents = len(np.unique(needed[:, 1]))
+    if len(needed) < MIN_EDGES or parents < MIN_PARENTS:
+        raise TooLittle(
+            f"too little to learn parents from ({len(needed)} subclass axioms with {parents} "
+            f"different parents; it takes {MIN_EDGES} and {MIN_PARENTS})"
+        )
+    ranker = ParentRanker(schema)
+    facts = {"method": "hidden edges", "source": Source.SCHEMA, "features": ranker.names[1]}
+    arrays = ranker.arrays()
+    if reader := schema.text_model:
+        facts["text model"] = reader.name
+        arrays |= {
+            "texts": np.array([*reader.known]),
+            "vectors": np.array([*reader.known.values()]),
+        }
+    return Part(subclass_graph(ranker), facts, arrays)
+
+
+def _disjointness(schema: Schema) -> Part:
+    if not len(schema.kb.axioms(Kind.DISJOINT)):
+        raise TooLittle("no declared disjointness to learn from")
+    siblings = Siblings(schema)
+    if (count := int(siblings.disjoint.sum())) < MIN_DECLARED:
+        cause = f"{count} disjoint pairs of siblings; it takes {MIN_DECLARED}"
+        raise TooLittle(f"too little to learn disjointness from ({cause})")
     facts = {
         "method": "siblings",
         "source": Source.SCHEMA,
-        "features": FEATURES,
-        "disjoint siblings": int(siblings.disjoint.sum()),
+        "features": list(siblings.clues()),
+        "disjoint siblings": count,
         "overlapping siblings": int(siblings.overlap.sum()),
     }
     return Part(disjoint_graph(siblings, siblings.chances()), facts)

@@ -3,9 +3,11 @@
 from itertools import pairwise
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from axiomscore.arrays import Floats, Ids, Mask, Sparse
+
+_STRIPE = 16
 
 
 def lengths(matrix: Sparse) -> Ids:
@@ -94,3 +96,37 @@ def max_product(first: Sparse, second: Sparse) -> Sparse:
     places = np.divmod(keys[order[starts]], second.shape[1])
     best = np.maximum.reduceat(values[order], starts)
     return csr_array((best, places), (first.shape[0], second.shape[1]))
+
+
+def best_columns(matrix: Sparse, count: int) -> tuple[Ids, Floats]:
+    """The columns and values of each row's greatest entries, padded with zeros."""
+    kept = greatest(matrix, count)
+    filled = np.arange(count) < lengths(kept)[:, None]
+    columns, values = np.zeros(filled.shape, dtype=np.int64), np.zeros(filled.shape, np.float32)
+    columns[filled], values[filled] = kept.indices, kept.data
+    return columns, values
+
+
+def nearest(likeness: Floats, count: int) -> tuple[Ids, Floats]:
+    """As `best_columns`, for a dense matrix."""
+    rows, width = likeness.shape
+    # The best entries lie in the stripes with the best peaks, which are far fewer to rank.
+    stripes = width // _STRIPE
+    if stripes > count:
+        tops = likeness[:, : stripes * _STRIPE].reshape(rows, _STRIPE, stripes).max(axis=1)
+        best = np.argpartition(tops, -count)[:, -count:]
+        inside = (best[:, :, None] + stripes * np.arange(_STRIPE)).reshape(rows, -1)
+        columns = np.hstack([inside, np.tile(np.arange(stripes * _STRIPE, width), (rows, 1))])
+    else:
+        columns = np.tile(np.arange(width), (rows, 1))
+    values, count = np.take_along_axis(likeness, columns, axis=1), min(count, width)
+    best = np.argpartition(values, -count)[:, -count:]
+    return np.take_along_axis(columns, best, axis=1), np.take_along_axis(values, best, axis=1)
+
+
+def summed(matrices: list[Sparse]) -> Sparse:
+    """In one pass, as a product, since adding them one by one copies the sum each time."""
+    rows = matrices[0].shape[0]
+    columns = np.arange(rows)[:, None] + rows * np.arange(len(matrices))
+    stacked = vstack(matrices, format="csr")
+    return from_rows(columns, np.ones(columns.shape), stacked.shape[0]) @ stacked

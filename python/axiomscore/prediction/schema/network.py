@@ -1,43 +1,33 @@
 """A small neural network that picks one candidate from a list, or none.
 
-scikit-learn's networks and trees judge candidates one by one; on this task they rank worse.
+It finds what a linear choice cannot, but any edit to the ontology gives another network.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 from scipy.special import softmax
 
-from axiomscore.arrays import Floats, Ids, Mask
+from axiomscore.arrays import Floats, Mask
+from axiomscore.prediction.schema.choice import Examples
 
 _HIDDEN = (64, 32)
 _BATCH = 32
+_PASSES = 10
+_RATE = 4e-3
 _DECAY = 0.3
-
-
-class Examples(NamedTuple):
-    features: Floats
-    """List × candidate × feature."""
-    open: Mask
-    """List × candidate: false for padding."""
-    right: Mask
-    """List × (candidate, then none): the picks that count as right."""
-
-    def take(self, rows: Ids | Mask) -> "Examples":
-        return Examples(self.features[rows], self.open[rows], self.right[rows])
-
-    @staticmethod
-    def join(parts: "list[Examples]") -> "Examples":
-        return Examples(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 @dataclass(frozen=True)
 class Network:
     arrays: list[Floats]
     """The features' centre and spread, then each layer's weights and biases."""
+
+    @staticmethod
+    def learned(examples: Examples, seed: int) -> "Network":
+        random, steps = np.random.default_rng(seed), len(examples.open) * _PASSES // _BATCH
+        return Network.untrained(examples, random).trained(examples, steps, _RATE, random)
 
     @staticmethod
     def untrained(examples: Examples, random: np.random.Generator) -> "Network":
@@ -47,12 +37,6 @@ class Network:
         for inputs, outputs in pairwise([features.shape[1], *_HIDDEN, 1]):
             arrays += [random.normal(0, inputs**-0.5, (inputs, outputs)), np.zeros(outputs)]
         return Network([array.astype(np.float32) for array in arrays])
-
-    @staticmethod
-    def stored(arrays: Mapping[str, Floats]) -> "Network | None":
-        """The one among a model's arrays, if any. It can rank parents in an edited ontology too."""
-        own = [array for name, array in arrays.items() if name.startswith("network")]
-        return Network(own) if own else None
 
     def chances(self, features: Floats, is_open: Mask) -> Floats:
         """List × candidate: how likely each is the pick. What is left of 1 goes to none."""

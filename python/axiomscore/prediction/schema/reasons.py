@@ -4,41 +4,47 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from axiomscore.arrays import Ids, Sparse, row
+from axiomscore.arrays import Floats, Ids, Sparse, row
+from axiomscore.prediction.schema.parents import SHOWN_CLUES
 from axiomscore.prediction.schema.schema import Schema
 from axiomscore.prediction.schema.siblings import Siblings
 
+_WORDING = dict(
+    zip(
+        SHOWN_CLUES,
+        (
+            "the label of {} calls it a kind of {}",
+            "the definition of {} opens with {}",
+            "the label of {} has all the words of {}",
+            "the names and definition of {} have all the words of {}",
+        ),
+        strict=True,
+    )
+)
 
-def parent_reason(schema: Schema, node: int, parent: int) -> str:
-    """The most readable of the clues that hold. The score rests on all of them."""
-    words, hierarchy = schema.words, schema.kb.hierarchy
-    name, target = schema.name(node), schema.name(parent)
-    wanted = _set(words.label, parent)
-    if wanted and wanted <= _set(words.named, node):
-        return f"the names of {name} have all the words of {target}"
-    if wanted and wanted <= _set(words.definition, node):
-        return f"the definition of {name} has all the words of {target}"
-    inside = np.zeros(schema.size, dtype=bool)
-    inside[row(hierarchy.node_descendants, parent)] = True
-    inside[parent] = False
-    children = row(schema.children, node)
-    if 2 * inside[children].sum() > len(children):
-        return f"{target} already has {inside[children].sum()} of {name}'s {len(children)} children"
-    siblings = {
-        sibling
-        for own in row(hierarchy.node_parents, node).tolist()
-        if own and not inside[own]
-        for sibling in row(schema.children, own).tolist()
-    } - {node, parent}
-    shared = inside[list(siblings)].sum()
-    if 2 * shared > len(siblings):
-        return f"{target} already has {shared} of {name}'s {len(siblings)} siblings"
-    likeness = words.label_vectors[[node]] @ words.by_word
-    alike = likeness.data * inside[likeness.indices]
-    if alike.any():
-        nearest = schema.name(likeness.indices[alike.argmax()])
-        return f"{name} is named like {nearest}, which is under {target}"
-    return f"classes placed or described like {name} are under {target}"
+
+def text_reason(schema: Schema, name: str, meaning: Floats, parent: int, clues: Floats) -> str:
+    """The most readable of the clues that hold. The confidence rests on all of them."""
+    target = schema.name(parent)
+    if clues[: len(SHOWN_CLUES)].any():
+        return _WORDING[SHOWN_CLUES[np.flatnonzero(clues)[0]]].format(name, target)
+    children, meanings = row(schema.children, parent), schema.lexicon.classes.meaning
+    if not len(children):
+        return f"{name} is described much like {target}"
+    nearest = schema.name(children[np.argmax(meanings[children] @ meaning)])
+    return f"of the classes under {target}, {nearest} is the most like {name}"
+
+
+def parent_reason(schema: Schema, node: int, parent: int, clues: Floats) -> str:
+    name, target, hierarchy = schema.name(node), schema.name(parent), schema.kb.hierarchy
+    if not clues[: len(SHOWN_CLUES)].any():
+        inside = _set(hierarchy.node_descendants, parent) - {parent}
+        others = _set(hierarchy.node_parents, node) - inside - {0}
+        siblings = set().union(*(_set(schema.children, own) for own in others)) - {node, parent}
+        for kin, nodes in (("children", _set(schema.children, node)), ("siblings", siblings)):
+            if 2 * (shared := len(nodes & inside)) > len(nodes):
+                return f"{target} already has {shared} of {name}'s {len(nodes)} {kin}"
+    return text_reason(schema, name, schema.lexicon.classes.meaning[node], parent, clues)
 
 
 def sibling_reasons(siblings: Siblings, pairs: Ids) -> Iterator[str]:

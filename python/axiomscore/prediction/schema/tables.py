@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from axiomscore.arrays import Floats, Sparse
+from axiomscore.arrays import Floats, Ids, Sparse
 from axiomscore.axioms.kinds import Kind
 from axiomscore.prediction.graph import Graph, Value
 from axiomscore.prediction.schema.matrices import (
@@ -20,24 +20,32 @@ from axiomscore.prediction.schema.siblings import Siblings
 PARENTS = 32
 NEGLIGIBLE = 1e-4
 MAX_INHERITED = 3_000_000
+_ROOT_DISCOUNT = 0.8
+"""In training every class without a parent has lost one. A real root is often meant."""
 _INDIRECT = 0.99
 """What follows from a plausible axiom is as plausible, but ranks just after it."""
 
 
-def subclass_graph(ranker: ParentRanker) -> bytes:
-    """C ⊑ D is certain if entailed, or else as likely as the best parent of C at or under D."""
-    schema = ranker.schema
+def plausibilities(ranker: ParentRanker, nodes: Ids) -> Sparse:
+    """A row for each of these nodes, which are in order, and a column for each node.
+
+    C ⊑ D is certain if entailed, or else as likely as the best parent of C at or under D.
+    """
+    schema, blocks, order = ranker.schema, [], []
     above = schema.kb.hierarchy.node_ancestors
     follows = refilled(above, np.where(above.indices == owners(above), 1, _INDIRECT))
-    blocks = [
-        max_product(from_rows(parents, chances * schema.live[nodes, None], schema.size), follows)
-        .maximum(above[nodes])
-        .astype(np.float32)
-        for nodes, parents, chances in ranker.rank(np.arange(schema.size), PARENTS, NEGLIGIBLE)
-    ]
-    graph = Graph()
+    trust = schema.live * np.where(lengths(ranker.clues.parents) > 0, 1, _ROOT_DISCOUNT)
+    for batch, parents, chances, _ in ranker.rank(nodes, PARENTS, NEGLIGIBLE):
+        direct = from_rows(parents, chances * trust[batch, None], schema.size)
+        blocks.append(max_product(direct, follows).maximum(above[batch]).astype(np.float32))
+        order.append(batch)
+    return vstack(blocks, format="csr")[np.argsort(np.concatenate(order))]
+
+
+def subclass_graph(ranker: ParentRanker) -> bytes:
+    graph, schema = Graph(), ranker.schema
     left, right = (graph.ids(side, schema.node.astype(np.int32)) for side in ("left", "right"))
-    plausibility = _look_up(vstack(blocks, format="csr"), left, right)
+    plausibility = _look_up(plausibilities(ranker, np.arange(schema.size)), left, right)
     return graph.build({"score": Kind.SUBCLASS.score_of(plausibility)})
 
 

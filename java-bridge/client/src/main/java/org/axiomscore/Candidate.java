@@ -10,6 +10,7 @@ public final class Candidate {
   private double score;
   private double low;
   private double high;
+  private double confidence;
   private Source source;
   private String standing;
   private String reason;
@@ -45,6 +46,11 @@ public final class Candidate {
   /** The upper end of a prediction's 90% interval, or NaN. */
   public double high() {
     return high;
+  }
+
+  /** For a suggestion, the chance that a curator accepts it; otherwise NaN. */
+  public double confidence() {
+    return confidence;
   }
 
   /** Null for a finding that has no score. */

@@ -20,7 +20,18 @@ public final class Workspace {
    * Each type's list is what {@code suggest --class} gives.
    */
   public Findings partners(String classIri, int top) {
-    return Gateway.parse(gateway.call("partners", classIri, top), Findings.class);
+    return partners(classIri, top, "", "");
+  }
+
+  /** The same; a class that is newer than the ontology's file gets parents by these texts. */
+  public Findings partners(String classIri, int top, String label, String definition) {
+    return Gateway.parse(
+        gateway.call("partners", classIri, top, label, definition), Findings.class);
+  }
+
+  /** Up to {@code top} parents for a term that is not in the ontology, best first. */
+  public List<Placement> place(String label, String definition, int top) {
+    return List.of(Gateway.parse(gateway.call("place", label, definition, top), Placement[].class));
   }
 
   /** Any axiom's score with its details: exact if there is evidence, else the model's. */

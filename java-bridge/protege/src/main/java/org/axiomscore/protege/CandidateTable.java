@@ -22,9 +22,9 @@ import org.semanticweb.owlapi.model.OWLOntology;
 @SuppressWarnings("serial")
 final class CandidateTable extends JPanel implements Session.Listener {
   private static final String[] COLUMNS = {
-    "", "Score", "90% interval", "Source", "Status", "Evidence"
+    "", "Score", "90% interval", "Source", "Status", "Confidence", "Evidence"
   };
-  private static final int[] WIDTHS = {270, 50, 95, 90, 90, 400};
+  private static final int[] WIDTHS = {270, 50, 95, 90, 90, 85, 400};
 
   private final Session session;
   private final boolean hideAsserted;
@@ -222,6 +222,8 @@ final class CandidateTable extends JPanel implements Session.Listener {
           return candidate.source();
         case 4:
           return candidate.standing();
+        case 5:
+          return row.confidence();
         default:
           return candidate.reason();
       }

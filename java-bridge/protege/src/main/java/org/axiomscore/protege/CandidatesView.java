@@ -15,10 +15,17 @@ import org.axiomscore.owlapi.FunctionalSyntax;
 import org.protege.editor.owl.ui.view.cls.AbstractOWLClassViewComponent;
 import org.semanticweb.owlapi.model.IRI;
 import org.semanticweb.owlapi.model.OWLClass;
+import org.semanticweb.owlapi.model.OWLLiteral;
 
 /** Ranks the candidate parents, disjoint classes and equivalents of the selected class. */
 @SuppressWarnings("serial")
 public final class CandidatesView extends AbstractOWLClassViewComponent {
+  private static final String LABEL = "http://www.w3.org/2000/01/rdf-schema#label";
+  private static final List<String> DEFINITIONS =
+      List.of(
+          "http://purl.obolibrary.org/obo/IAO_0000115",
+          "http://www.w3.org/2004/02/skos/core#definition",
+          "http://www.w3.org/2000/01/rdf-schema#comment");
   private static final int TOP = 25;
 
   private final Map<Kind, CandidateTable> tables = new EnumMap<>(Kind.class);
@@ -86,8 +93,25 @@ public final class CandidatesView extends AbstractOWLClassViewComponent {
       showMessage("Ranking…");
       Workspace workspace = session.engine().get().workspace();
       String iri = subject.toStringID();
-      worker.run(() -> workspace.partners(iri, TOP), this::showPartners, this::showFailure);
+      String label = text(subject, List.of(LABEL));
+      String definition = text(subject, DEFINITIONS);
+      worker.run(
+          () -> workspace.partners(iri, TOP, label, definition),
+          this::showPartners,
+          this::showFailure);
     }
+  }
+
+  /** The class's first annotation with one of these properties, or nothing. */
+  private String text(OWLClass named, List<String> properties) {
+    return getOWLModelManager().getActiveOntologies().stream()
+        .flatMap(ontology -> ontology.getAnnotationAssertionAxioms(named.getIRI()).stream())
+        .filter(axiom -> properties.contains(axiom.getProperty().toStringID()))
+        .filter(axiom -> axiom.getValue() instanceof OWLLiteral)
+        .map(axiom -> ((OWLLiteral) axiom.getValue()).getLiteral())
+        .sorted()
+        .findFirst()
+        .orElse("");
   }
 
   private void showFailure(String cause) {

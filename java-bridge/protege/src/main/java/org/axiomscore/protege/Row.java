@@ -48,6 +48,12 @@ final class Row {
         : String.format(Locale.ROOT, "%.3f", candidate.score());
   }
 
+  String confidence() {
+    return Double.isNaN(candidate.confidence())
+        ? ""
+        : String.format(Locale.ROOT, "%.2f", candidate.confidence());
+  }
+
   String interval() {
     return Double.isNaN(candidate.low())
         ? ""
