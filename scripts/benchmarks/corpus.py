@@ -122,6 +122,7 @@ def digest(axiom: Axiom) -> str:
     return hashlib.sha256(str(axiom.ordered()).encode()).hexdigest()[:12]
 
 
-def verdicts() -> dict[str, bool]:
+def verdicts(for_fitting: bool = False) -> dict[str, bool]:
+    """Some were given only to judge the final lists, and no weight is fitted on them."""
     rows = (line.split("\t") for line in VERDICTS.read_text("utf-8").splitlines()[2:])
-    return {key: verdict == "right" for key, verdict in rows}
+    return {key: x == "right" for key, x, use in rows if use == "fit" or not for_fitting}

@@ -57,7 +57,7 @@ class Judged(NamedTuple):
 
 def judged_rows(names: Iterable[str] = corpus.FITTED) -> Iterator[Judged]:
     """All that the sources can propose and that has a verdict."""
-    verdicts = corpus.verdicts()
+    verdicts = corpus.verdicts(for_fitting=True)
     for case in map(corpus.FITTED.__getitem__, names):
         pipeline = corpus.reviewer(case).pipeline
         found = {x.axiom: x for x in proposals(pipeline)}.values()

@@ -130,7 +130,7 @@ def reliability() -> Iterator[Row]:
         "Right",
         "New terms' rows",
         "Their mean",
-        "Right ",
+        "Theirs right",
     ]
     rows, chances = verdicts(), np.zeros(len(verdicts()))
     for group in {each.group for each in rows}:

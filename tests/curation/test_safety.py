@@ -8,7 +8,7 @@ from hermit import Hermit, document
 
 from axiomscore.errors import AxiomScoreError
 from axiomscore.ontology.read import read_ontology
-from axiomscore.operations.findings import audit, decide, suggest
+from axiomscore.operations.findings import Reviewer, audit, decide, suggest
 from axiomscore.reasoning import knowledge
 from support import needs_jar
 
@@ -160,3 +160,17 @@ def test_an_individual_asserted_to_be_in_a_complement_vetoes_a_parent(turtle, br
 def test_owl_nothing_is_not_taken_for_owl_thing(turtle, brief, axiom):
     assert not audit(turtle(axiom, {"A": 3, "B": 3}))
     assert brief(audit(turtle(axiom, {"A B": 1, "A": 3}))) == ["DisjointClasses(A B)"]
+
+
+def test_of_many_axioms_that_clash_in_pairs_the_earlier_ones_win(turtle):
+    facts = "".join(
+        f":p{n} a owl:ObjectProperty . :i{n} a :A{n} ; :p{n} :z . :B{n} a owl:Class ."
+        for n in range(60)
+    )
+    reviewer = Reviewer(turtle(facts))
+    read = reviewer.pipeline.context.evidence.reader().axiom
+    domains = [read(f"p{n} Domain B{n}") for n in range(60)]
+    disjoint = [read(f"A{n} DisjointWith B{n if n % 2 else (n + 1)}").ordered() for n in range(60)]
+    selection = reviewer.pipeline.selection([])
+    assert set(selection.objections(domains + disjoint)) == set(disjoint[1::2])
+    assert set(selection.objections(disjoint + domains)) == set(domains[1::2])

@@ -81,10 +81,14 @@ class Pipeline:
             return [*np.flatnonzero(about)]
 
         quota = Quota(top, subjects)
+        near = [x for x in proposals if x.axiom.kind is Kind.DISJOINT and x.counterexamples]
+        # Finding these unsafe one by one would take a pass over the data for each.
+        proposals = [
+            x for x in proposals if not (x.axiom.kind is Kind.DISJOINT and x.counterexamples)
+        ]
         chosen = selection.select(
             proposals, quota, lambda x: known.get(x.axiom, -1) < (x.confidence or 0), floor
         )
-        near = [x for x in proposals if x.axiom.kind is Kind.DISJOINT and x.counterexamples]
         near = selection.could_hold(sorted(near, key=selection.rank))
         blocked = filter(quota.fresh().take, self._blocked(near, before.blocked))
         notes += [f"Left out as already decided: {left_out:,}."] * bool(left_out)

@@ -33,7 +33,9 @@ def read_terms(terms: TermsInput) -> list[NewTerm]:
     if isinstance(terms, str | os.PathLike):
         is_table = plain_suffix(terms) in (".csv", ".tsv", ".txt")
         if not isinstance(terms, str) or terms == "-" or is_table or os.path.isfile(terms):  # noqa: PTH113
-            return list(_from_file(terms))
+            if not (found := list(_from_file(terms))):
+                raise AxiomScoreError("it holds no term", terms)
+            return found
     given: Any = [terms] if isinstance(terms, str | Mapping) else terms
     if hasattr(given, "columns"):  # polars or pandas
         given = given.to_dicts() if hasattr(given, "to_dicts") else given.to_dict("records")

@@ -5,9 +5,9 @@ rest, if the ontology is small enough or the user has asked for it.
 """
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 
 import numpy as np
@@ -100,11 +100,15 @@ class Knowledge:
             found = [each for each in (*found, *theory.entangled()) if each in self._refused]
         elif theory.has_anonymous or not with_reasoner:
             entangled = theory.entangled()
-            found += (beyond := [each for each in entangled if not is_plain_el(each)])
+            found += (beyond := [each for each in entangled if not self._is_plain(each)])
             if len(beyond) < len(entangled):  # those are entangled by way of these
                 found += [x for x in self.axioms if x.kind.startswith(("InverseObj", "Symmetric"))]
         found += data.undecided
         return list(dict.fromkeys(found))
+
+    @cached_property
+    def _is_plain(self) -> Callable[[Axiom], bool]:
+        return cache(is_plain_el)  # an editor asks again for each class
 
     @cached_property
     def has_room_for_data(self) -> bool:

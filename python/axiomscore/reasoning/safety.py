@@ -12,8 +12,10 @@ from axiomscore.arrays import row
 from axiomscore.axioms.kinds import Kind, Meaning, Sort
 from axiomscore.axioms.terms import Axiom, Op, Term
 from axiomscore.axioms.vocabulary import local_name
+from axiomscore.reasoning.clashes import Clashes
 from axiomscore.reasoning.entailments import Entailments
 from axiomscore.reasoning.knowledge import Knowledge
+from axiomscore.reasoning.materialisation import Materialisation
 from axiomscore.reasoning.profiles import outside_dl
 from axiomscore.reasoning.questions import counterexample
 from axiomscore.reasoning.reasoner import Task, Unanswered
@@ -22,6 +24,7 @@ from axiomscore.reasoning.saturation import Emptied
 ENTAILED = "it is entailed"
 _CYCLE = "it closes a cycle in the hierarchy"
 _MOST_TYPE_SETS = 20_000
+_MOST_SIFTED = 100
 
 
 class Safety(Entailments):
@@ -111,7 +114,12 @@ class Safety(Entailments):
 
         The earlier ones win. Call it with nothing added. Raises `Unanswered` if it cannot tell.
         """
-        refused = dict(self._sift(list(axioms), self._data_objection))
+        refused: dict[Axiom, str] = {}
+        while len(kept := [x for x in axioms if x not in refused]) > _MOST_SIFTED:
+            if not (culprits := self._culprits(kept)):
+                break
+            refused |= culprits
+        refused |= self._sift(kept, self._data_objection)
         kept = [each for each in axioms if each not in refused]
         with self._theory.trail.trial():
             for axiom in kept:
@@ -178,14 +186,37 @@ class Safety(Entailments):
             else:
                 yield batch[0], why
 
-    def _data_objection(self, axioms: list[Axiom]) -> str:
+    def _culprits(self, axioms: list[Axiom]) -> dict[Axiom, str]:
+        """The last of these among the causes of each new clash. Sifting is slow for many."""
+        place, found = {axiom: at for at, axiom in enumerate(axioms)}, dict[Axiom, str]()
+        with self._with_data(axioms) as after:
+            new = after.clashing_since(self._base)
+            clashes = Clashes(after, self._theory, self._knowledge.proofs) if len(new) else ()
+            blamed = [
+                (own, each)
+                for each in clashes
+                if (own := sorted(place[x] for x in each.causes if x in place))
+                and np.isin(each.nodes[0], new)
+            ]
+        for own, each in sorted(blamed, key=lambda pair: pair[0][-1]):
+            if not any(axioms[at] in found for at in own):
+                found[axioms[own[-1]]] = f"it gives an individual a clash: {each.chain}"
+        return found
+
+    @contextmanager
+    def _with_data(self, axioms: list[Axiom]) -> Iterator[Materialisation]:
         with self._theory.trail.trial():
             for axiom in axioms:
                 self._assume(axiom)
             (after := self._base.fork()).run()
+            yield after
+
+    def _data_objection(self, axioms: list[Axiom]) -> str:
+        with self._with_data(axioms) as after:
+            nodes = after.clashing_since(self._base)
         if after.skipped.keys() - self._base.skipped.keys():
             return "it implies too many relations to check"
-        if not len(nodes := after.clashing_since(self._base)):
+        if not len(nodes):
             return ""
         return f"it gives {local_name(after.seeds.name(int(nodes[0])))} a clash"
 

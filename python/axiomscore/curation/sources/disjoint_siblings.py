@@ -28,8 +28,8 @@ def propose(context: Context, request: Request) -> Iterator[Finding]:
     pairs, schema = context.once(_Pairs), context.schema
     siblings, asked = pairs.siblings, np.zeros(schema.size, dtype=bool)
     asked[schema.node[request.classes]] = True
-    best = pairs.best[pairs.found.confidence[pairs.best] >= request.floor]
-    best = best[asked[siblings.left[best]] | asked[siblings.right[best]]]
+    best = pairs.best[asked[pairs.ends[0]] | asked[pairs.ends[1]]]
+    best = best[pairs.found.confidence[best] >= request.floor]
     # Asking about one class must not cost a row for each of its 299 siblings.
     best = best[: 5 * request.ranked * len(request.classes) or None]
     counted = pairs.sizes[:, best].min(axis=0) > 0
@@ -68,7 +68,10 @@ class _Pairs:
         home = overlaps.home[context.kb.hierarchy.node[terms]]
         at_home = schema.kb.hierarchy.node_parents @ home
         is_mapping = ~home[siblings.parent] & at_home[siblings.left] & at_home[siblings.right]
-        self.best: Ids = best[~(mixed | is_mapping)[best]]
+        # Members that only a domain or a range gives are no evidence, but they rule a pair out.
+        ruled_out = (cells(context.counted.overlaps, *ids) > 0) & (smaller == 0)
+        self.best: Ids = best[~(mixed | is_mapping | ruled_out)[best]]
+        self.ends = siblings.left[self.best], siblings.right[self.best]
 
     def reason(self, pair: int, counted: bool, from_schema: str) -> str:
         if not counted:

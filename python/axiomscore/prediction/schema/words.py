@@ -47,7 +47,8 @@ def words(text: str) -> list[str]:
 
 
 def spaced(name: str) -> str:
-    return (name if " " in name else _CAMEL.sub(" ", name)).replace("_", " ")
+    parts = name.split()
+    return (" ".join(parts) if parts[1:] else _CAMEL.sub(" ", name)).replace("_", " ")
 
 
 def opposites(ids: Mapping[str, int]) -> Sparse:

@@ -39,6 +39,16 @@ class ScoringTest {
   }
 
   @Test
+  void aNewTermIsPlaced() {
+    List<Placement> found = scorer.workspace().place("emperor penguin", "", 3);
+    assertEquals(Example.PARK + "Penguin", found.get(0).parent());
+    assertEquals("penguin", found.get(0).parentLabel());
+    assertTrue(found.get(0).confidence() > found.get(1).confidence());
+    assertEquals(
+        Example.PARK + "Otter", scorer.workspace().place("otters", "", 1).get(0).existsAs());
+  }
+
+  @Test
   void everyWayOfAskingAgreesWithTheCommandLine() throws Exception {
     int[] left = ids(1, 60);
     int[] right = ids(2, 60);
