@@ -65,7 +65,7 @@ def judged_rows(names: Iterable[str] = corpus.FITTED) -> Iterator[Judged]:
         for each in pipeline.selection([]).could_hold(judged):
             family, clues = each.clues or ("", {})
             is_right = verdicts[corpus.digest(each.axiom)]
-            if Kind.SUBCLASS in case.hidden and clues.get("confirmed", 1) < 0.5:
+            if Kind.SUBCLASS in case.hidden and clues.get("confirmed", 2) < 1.22:
                 continue  # there even a single member is sure to have its true types
             if clues.get("nothing to go on") and case.later:
                 # Most siblings are disjoint in truth, yet few curators care to say so.

@@ -237,7 +237,7 @@ def test_any_label_names_a_class_and_one_language_shows_it(turtle):
     for language, shown in {
         None: ["Eis", "IceCream", "delivery van"],
         "de": ["Eis", "IceCream", "Lieferwagen"],
-        "pt": ["Eis", "Sorvete", "delivery van"],
+        "pt": ["Eis", "Sorvete", "panel van"],
     }.items():
         kb = read_ontology(path, language=language)
         assert list(map(kb.classes.label, kb.classes.iris[1:])) == shown

@@ -204,9 +204,9 @@ def findings_are_listed_and_rejections_saved(protege, home):
     protege("click", FINDINGS, "Find missing and wrong axioms")
     standing = {row[0]: row[4] for row in protege.until(FINDINGS, "violated")["rows"]}
     assert standing["fish DisjointWith mammal"] == "violated"
-    assert standing[penguin] == "suggested"
+    assert standing["mammal DisjointWith reptile"] == "suggested"
     functional = [now for row, now in standing.items() if re.search("Functional.*located in", row)]
-    assert functional == ["suggested"]
+    assert functional == ["question"]
     protege("rows", FINDINGS, 0, 0)
     assert "Accept" not in protege("state", FINDINGS)["buttons"]
     protege("rows", FINDINGS, *[list(standing).index(penguin)] * 2)

@@ -70,7 +70,7 @@ class Overlaps:
         both, surprise = np.array([self.inclusions[pair] for pair in pairs]).T
         noisy = np.array([self.is_noisy and not self._refines(*pair) for pair in pairs])
         return {
-            "confirmed": surprise**2 / 3 * ~noisy,
+            "confirmed": surprise * ~noisy,
             "members outside": np.log1p(self.sizes[child] - both),
             "holds nearly all": (self.sizes[parent] / self.sizes[0]) ** 4,
             "noisy types": noisy,
@@ -149,7 +149,7 @@ class Overlaps:
         if sizes[parent] == sizes[0]:  # it holds everything, so it may be the missing root
             usual = 1.0 if kin.any() else 0.5
         chance = bdtrc(confirming - 1, free, min(usual, 1))
-        return float(np.log1p(-np.log10(max(chance, 1e-20))))
+        return float(np.log1p(-np.log10(max(chance, 1e-300))))
 
     @cached_property
     def _sets(self) -> Sparse:
