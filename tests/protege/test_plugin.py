@@ -24,7 +24,7 @@ TINY = """
 <http://example.org/tiny> a owl:Ontology .
 :otter a owl:Class .
 :Toy a owl:Class .
-:one a :otter , :Toy .
+:one a :otter , :Toy . :two a :Toy . :three a :Tree . :four a :Tree .
 """
 
 
@@ -251,7 +251,7 @@ def each_window_has_its_own_results(protege, home):
     assert "no model" in protege("state", CANDIDATES)["status"]
     protege.train()
     assert "Exact scores only" in protege("state", CANDIDATES)["status"]
-    assert [row[0] for row in protege.ranked("otter")] == ["Toy"]
+    assert protege.ranked("otter")[0][:4:3] == ["Toy", "exact"]
     protege("window", 0)
     assert protege("state", CANDIDATES)["rows"] == first
     assert len(protege("pythons")) == 2
