@@ -39,7 +39,7 @@ def chances(weights: Floats, features: Floats, is_open: Mask) -> Floats:
 
 def fitted(examples: Examples, prior: Floats, firmness: float) -> Floats:
     """The likeliest weights, by Newton's method. `firmness` holds them to the prior."""
-    features, is_open, right = examples
+    features, is_open, right = np.ascontiguousarray(examples.features), *examples[1:]
     flat, weights = features.reshape(-1, len(prior)), prior.astype(np.float32)
 
     def judged(weights: Floats) -> tuple[float, Floats, Floats]:
@@ -68,5 +68,5 @@ def fitted(examples: Examples, prior: Floats, firmness: float) -> Floats:
 
 
 def _logits(weights: Floats, features: Floats, is_open: Mask) -> Floats:
-    found = (features.reshape(-1, len(weights)) @ weights).reshape(is_open.shape)
+    found = np.einsum("lcf,f->lc", features, weights)  # a shortlist's features are not contiguous
     return np.pad(np.where(is_open, found, np.float32(-1e9)), ((0, 0), (0, 1)))

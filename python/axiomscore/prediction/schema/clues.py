@@ -15,7 +15,6 @@ from axiomscore.prediction.schema.matrices import (
     greatest,
     lengths,
     max_product,
-    nearest,
     owners,
     peaks,
     raised,
@@ -126,8 +125,7 @@ class _Batch:
             return refilled(found, np.maximum(found.data, 0) * kept)
 
         searches = {by: self.vectors[by] @ self.lexicon.index[by] for by in self.searched()}
-        likeness = texts.meaning @ self.lexicon.classes.meaning.T
-        searches["meaning"] = from_rows(*nearest(likeness, _NEIGHBOURS + 8), size)
+        searches["meaning"] = from_rows(*self.lexicon.nearest(texts, _NEIGHBOURS + 8), size)
         self.alike = {by: greatest(others(found), _NEIGHBOURS) for by, found in searches.items()}
         """The classes most like each, by each measure."""
         self.shares = {
@@ -157,16 +155,18 @@ class _Batch:
         plain = {f"its {name}": trait[parents] for name, trait in traits.items()} | self.traits(
             parents
         )
-        features = np.concatenate(
-            [np.sqrt(values), np.minimum(values, 1) ** 2, relative**2, [*plain.values()]],
-            dtype=np.float32,
-        )
+        size = len(values)
+        features = np.empty((3 * size + len(plain), *parents.shape), dtype=np.float32)
+        np.sqrt(values, out=features[:size])
+        np.square(np.minimum(values, 1), out=features[size : 2 * size])
+        np.square(relative, out=features[2 * size : 3 * size])
+        features[3 * size :] = [*plain.values()]
         names = [
             *clues,
             *(f"{name}, {how}" for how in ("squared", "relative") for name in clues),
             *plain,
         ]
-        return Shortlists(parents, merits > 0, features.transpose(1, 2, 0).copy(), names)
+        return Shortlists(parents, merits > 0, features.transpose(1, 2, 0), names)
 
     def votes(self) -> dict[str, Sparse]:
         """Term × all classes: the clues that choose the shortlist."""

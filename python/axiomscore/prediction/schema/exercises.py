@@ -47,7 +47,8 @@ def exercises(schema: Schema) -> tuple[list[Examples], list[Examples]]:
     # New terms come in families, so the children of some parents are taken out together.
     family = np.where(lot[lost] < 0.5, fold[lost], fold)
     beside = _neighbours(lost, lot)
-    rounds = min(folds, ceil(_ENOUGH * folds / max(has_parent.sum(), 1)))
+    # A round is not begun for the sake of a few more examples.
+    rounds = min(folds, ceil(_ENOUGH * folds / max(has_parent.sum(), 1) - 1 / 3))
     for turn in track(range(rounds if len(edges) else 0), "Learning from the hierarchy"):
         gone = has_parent & (family == turn)
         moved, whole = (has_parent & ~gone & (fold == (turn + x) % folds) for x in (4, 8))

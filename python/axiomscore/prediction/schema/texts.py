@@ -12,7 +12,15 @@ from scipy.sparse import csr_array
 
 from axiomscore.arrays import Floats, Ids, Mask, Sparse, incidence
 from axiomscore.axioms.vocabulary import Vocabulary, local_name
-from axiomscore.prediction.schema.matrices import lengths, rarity, scaled, transposed, unit, uses
+from axiomscore.prediction.schema.matrices import (
+    lengths,
+    nearest,
+    rarity,
+    scaled,
+    transposed,
+    unit,
+    uses,
+)
 from axiomscore.prediction.schema.vectors import TextModel, normalised, static_vectors
 from axiomscore.prediction.schema.words import opposites, spaced, words
 
@@ -20,6 +28,7 @@ _COMMON = 1000
 _OPENING = 8
 """A definition names its genus within about this many words."""
 _LONGEST = 80
+_MANY, _LEADING = 20_000, 80
 _LEAD = re.compile(
     r"(?i)^(?:(?:an?|the|any|one)\s+)?"
     r"(?:(?:type|kind|form|group|class|subtype|member|variety) of\s+(?:(?:an?|the)\s+)?)?"
@@ -136,6 +145,19 @@ class Lexicon:
     def opposed(self, labels: Sparse, others: Sparse) -> Mask:
         """Row by row: one label negates a word of the other, or has its opposite in its place."""
         return lengths(((labels > others) @ self._opposites).multiply(others > labels)) > 0
+
+    def nearest(self, texts: Texts, count: int) -> tuple[Ids, Floats]:
+        """For each, the classes closest in meaning, and how close."""
+        meanings = self.classes.meaning
+        if len(meanings) < _MANY:
+            return nearest(texts.meaning @ meanings.T, count)
+        # The first dimensions hold most of the meaning, and take a third of the time to search.
+        found = nearest(texts.meaning[:, :_LEADING] @ self._leading, 2 * count)[0]
+        return found, (meanings[found] @ texts.meaning[:, :, None])[:, :, 0]
+
+    @cached_property
+    def _leading(self) -> Floats:
+        return normalised(self.classes.meaning[:, :_LEADING]).T.copy()
 
     def twins(self, texts: Texts) -> Ids:
         """For each, a class with one of its names, or with the words of its label; or else 0."""
