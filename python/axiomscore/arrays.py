@@ -1,5 +1,6 @@
 """Array types, and the few array operations that several packages share."""
 
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -62,3 +63,8 @@ def lowest_connected(size: int, pairs: Ids) -> Ids:
     part = connected_components(incidence(pairs[:, 0], pairs[:, 1], (size, size)))[1]
     lowest: Ids = np.unique(part, return_index=True)[1][part]
     return lowest
+
+
+def in_one_chain(ancestors: Sparse, term: int, others: Iterable[int]) -> bool:
+    """Whether the term lies at, above or below any of the others."""
+    return any(x in row(ancestors, term) or term in row(ancestors, x) for x in others)

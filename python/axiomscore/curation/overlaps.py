@@ -79,6 +79,7 @@ class Overlaps:
             ),
         }
 
+    @cached_property
     def coinciding(self) -> Inclusions:
         """Those that hold both ways, unless one term is seen to be, or may be, the wider."""
         return {
@@ -105,11 +106,6 @@ class Overlaps:
 
     def below(self, node: int) -> Ids:
         return row(self.hierarchy.node_descendants, node)
-
-    def are_kin(self, first: int, second: int) -> bool:
-        """Whether the nodes have a common ancestor other than the top."""
-        ancestors = self.hierarchy.node_ancestors
-        return len(np.intersect1d(row(ancestors, first), row(ancestors, second))) > 1
 
     def members_of(self, nodes: Ids) -> int:
         """How many members the nodes have between them."""

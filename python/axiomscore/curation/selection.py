@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from axiomscore.arrays import Ids, Mask, row
+from axiomscore.arrays import Ids, Mask, in_one_chain
 from axiomscore.axioms.decisions import Decision
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.terms import TOP_PROPERTY, Axiom
@@ -139,9 +139,7 @@ class Selection:
                 return False
             above = self._context.kb.hierarchy.ancestors
             is_spare = (each.confidence or 0) < floor
-            return is_spare or any(
-                x in row(above, rest[0]) or rest[0] in row(above, x) for x in others
-            )
+            return is_spare or in_one_chain(above, rest[0], others)
 
         def note(each: Finding) -> None:
             kind, subject, *rest = self._ground(each)

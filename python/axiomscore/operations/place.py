@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from axiomscore.arguments import checked
-from axiomscore.arrays import row
+from axiomscore.arrays import in_one_chain
 from axiomscore.axioms.kinds import Kind
 from axiomscore.errors import AxiomScoreError
 from axiomscore.files.inputs import PathLike
@@ -90,9 +90,7 @@ def placements(
                 parent = int(ranked.parents[at, place])
                 if rows and (len(rows) == top or sure[at, place] < POSSIBLE):
                     break
-                if parent == twins[at] or any(
-                    x in row(above, parent) or parent in row(above, x) for x in chosen
-                ):
+                if parent == twins[at] or in_one_chain(above, parent, chosen):
                     continue
                 chosen.append(parent)
                 reason = text_reason(

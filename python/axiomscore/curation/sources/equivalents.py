@@ -22,7 +22,7 @@ def propose(context: Context, request: Request) -> Iterator[Finding]:
 def _by_members(context: Context, floor: float) -> Iterator[Finding]:
     """As sure as the weaker of the two subsumptions."""
     overlaps = context.overlaps
-    if not (same := overlaps.coinciding()):
+    if not (same := overlaps.coinciding):
         return
     pairs = [min(x, x[::-1], key=lambda pair: overlaps.inclusions[pair][1]) for x in same]
     ids, clues = overlaps.term[np.array(pairs).T], overlaps.inclusion_clues(pairs)

@@ -39,7 +39,7 @@ def propose(context: Context, request: Request) -> Iterator[Finding]:
         zip(map(tuple, schema.node[guesses.ids].tolist()), guesses.chances, strict=True)
     )
     overlaps, asked = context.overlaps, set(context.kb.hierarchy.node[request.classes].tolist())
-    found, same = overlaps.inclusions, overlaps.coinciding()
+    found, same = overlaps.inclusions, overlaps.coinciding
     pairs = [(x, y) for x, y in found if x in asked and found[x, y][1]]
     counted = {pair: tuple(schema.node[overlaps.term[list(pair)]].tolist()) for pair in pairs}
     # Of two classes with much the same members, only the narrower goes under the other.

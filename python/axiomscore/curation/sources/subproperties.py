@@ -17,7 +17,7 @@ KINDS = Kind.SUBPROPERTY, Kind.EQUIVALENT_PROPERTIES
 def propose(context: Context, request: Request) -> Iterator[Finding]:
     overlaps, kind, rows = context.once(_overlaps), request.kind, []
     sizes, name, found = overlaps.sizes, overlaps.name, overlaps.inclusions
-    for (x, y), (both, surprise) in (overlaps.coinciding() if kind.symmetric else found).items():
+    for (x, y), (both, surprise) in (overlaps.coinciding if kind.symmetric else found).items():
         total = sizes[x] + (sizes[y] - both) * kind.symmetric
         if both < ENOUGH:
             continue
