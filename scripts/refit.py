@@ -1,4 +1,7 @@
-"""Fit the weights in python/axiomscore/prediction/weights.json. It needs the public data."""
+"""Fit the weights in python/axiomscore/prediction/weights.json. It needs the public data.
+
+Name `suggest` or `audit` to fit only those.
+"""
 
 import json
 import sys
@@ -9,6 +12,7 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).with_name("benchmarks")))
 import corpus
+import misplacing
 from fitting import fitted_weights, judged_rows, placements
 
 from axiomscore.prediction import confidence
@@ -22,6 +26,7 @@ TEACHERS = (
     *("schema.org", "OEO", "db100k", "MONDO", "wine", "ntn", "biopax", "people-pets"),
     *("pizza, bare", "photography, bare"),
 )
+SLIP_TEACHERS = ("schema.org", "OEO", "db100k", "food", "mesh", "so", "po", "envo", "eco")
 FROM_EACH = 500
 
 
@@ -41,7 +46,13 @@ def priors() -> Iterable[tuple[str, dict[str, float]]]:
 
 
 if __name__ == "__main__":
-    confidence.WEIGHTS.update(list(priors()))
-    confidence.WEIGHTS.update(fitted_weights([*judged_rows(), *placements()]))
+    parts = sys.argv[1:] or ["suggest", "audit"]
+    if "suggest" in parts:
+        confidence.WEIGHTS.update(list(priors()))
+        confidence.WEIGHTS.update(fitted_weights([*judged_rows(), *placements()]))
+    if "audit" in parts:
+        confidence.WEIGHTS["slip"] = misplacing.slip_prior(map(misplacing.release, SLIP_TEACHERS))
+        confidence.WEIGHTS["removed"] = misplacing.removal_weights()
+        confidence.WEIGHTS.update(fitted_weights(list(misplacing.judged_parents())))
     target = Path(confidence.__file__).with_name("weights.json")
     target.write_text(json.dumps(confidence.WEIGHTS, indent=2) + "\n", "utf-8")

@@ -12,10 +12,11 @@ if TYPE_CHECKING:
     from axiomscore.operations.assess import assess, read_evidence
     from axiomscore.operations.evaluate import evaluate
     from axiomscore.operations.export import export
-    from axiomscore.operations.findings import Reviewer, audit, decide, suggest
+    from axiomscore.operations.findings import audit, decide, suggest
     from axiomscore.operations.individuals import approximate, classify, cluster, similar
     from axiomscore.operations.labels import read_labels
     from axiomscore.operations.place import place
+    from axiomscore.operations.reviewer import Reviewer
     from axiomscore.operations.score import score
     from axiomscore.operations.train import train
     from axiomscore.prediction.model import Model, load
@@ -27,7 +28,8 @@ else:
         "ontology.read": ["read_ontology"],
         "operations.active_review": ["review_candidates"],
         "operations.assess": ["assess", "read_evidence"],
-        "operations.findings": ["Reviewer", "audit", "decide", "suggest"],
+        "operations.findings": ["audit", "decide", "suggest"],
+        "operations.reviewer": ["Reviewer"],
         "operations.individuals": ["approximate", "classify", "cluster", "similar"],
         "operations.labels": ["read_labels"],
         "prediction.model": ["Model", "load"],

@@ -15,7 +15,7 @@ from axiomscore.axioms.terms import Axiom
 from axiomscore.curation.finding import Finding
 from axiomscore.curation.pipeline import Pipeline
 from axiomscore.ontology.ontology import Ontology
-from axiomscore.operations.findings import DEFAULT_KINDS
+from axiomscore.operations.reviewer import DEFAULT_KINDS
 from axiomscore.prediction.confidence import log_odds
 from axiomscore.prediction.schema.fit import ranker_for
 

@@ -39,7 +39,7 @@ def _parents(kb: Ontology) -> dict[str, set[str]]:
     return found
 
 
-def _live(kb: Ontology) -> set[str]:
+def live(kb: Ontology) -> set[str]:
     return {iri for iri in kb.classes.labels if kb.classes.usable[kb.classes.ids[iri]]}
 
 
@@ -52,22 +52,22 @@ def new_terms(name: str) -> list[NewTerm]:
             NewTerm(Entry(label, text), set(parents.split("|"))) for label, text, parents in rows
         ]
     old, terms, found = release(name), release(name, "new").classes, []
-    live = _live(old)
+    alive = live(old)
     for iri, parents in _parents(release(name, "new")).items():
-        if iri in terms.labels and iri not in old.classes.ids and parents & live:
+        if iri in terms.labels and iri not in old.classes.ids and parents & alive:
             texts = terms.definitions.get(iri, ""), terms.synonyms.get(iri, ())
-            found.append(NewTerm(Entry(terms.labels[iri], *texts), parents & live))
+            found.append(NewTerm(Entry(terms.labels[iri], *texts), parents & alive))
     return found
 
 
 def later_edges(name: str) -> list[tuple[str, str]]:
     """Those between classes of the old release that it did not entail."""
     old = release(name)
-    live, ids = _live(old), old.classes.ids
+    alive, ids = live(old), old.classes.ids
     above = Saturation(Normaliser(old.signature, old.logical_axioms).theory).of
     return [
         (child, parent)
         for child, parents in _parents(release(name, "new")).items()
-        for parent in sorted(parents & live)
-        if child in live and ids[parent] not in above(ids[child])
+        for parent in sorted(parents & alive)
+        if child in alive and ids[parent] not in above(ids[child])
     ]

@@ -19,7 +19,8 @@ from axiomscore.evidence.evidence import Evidence
 from axiomscore.ontology.ontology import Assertions, Ontology
 from axiomscore.ontology.read import read_ontology
 from axiomscore.operations.assess import read_evidence
-from axiomscore.operations.findings import Reviewer, audit, suggest
+from axiomscore.operations.findings import audit, suggest
+from axiomscore.operations.reviewer import Reviewer
 
 KB = DATA / "kb"
 DB100K = KB / "db100k/dbpedia-2025.owl.gz", [KB / "db100k/types.nt.gz"]

@@ -19,7 +19,8 @@ from axiomscore.ontology.ontology import Ontology
 from axiomscore.ontology.read import read_ontology
 from axiomscore.operations.active_review import review_candidates
 from axiomscore.operations.assess import read_evidence
-from axiomscore.operations.findings import Reviewer, suggest
+from axiomscore.operations.findings import suggest
+from axiomscore.operations.reviewer import Reviewer
 from axiomscore.prediction.methods import regressor
 from axiomscore.prediction.schema.exercises import needed_edges
 from axiomscore.prediction.schema.schema import Schema

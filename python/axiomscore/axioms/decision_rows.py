@@ -20,7 +20,7 @@ _NEEDED = set(COLUMNS[:5])
 _TITLE = re.compile(rf'(?m)(?:^|[\t,;])"?{DECISIONS_TITLE}([^\s",;]*)')
 _MARK = re.compile(r"([<|=>])\1{6}(?:\s|$)")
 _STARTS_A_ROW = re.compile(
-    r'(?i)(?:accept|reject|reject-branch)"?[\t,;]"?(?:suggest|audit|remove)\b'
+    r'(?i)(?:accept|reject|reject-branch)"?[\t,;]"?(?:suggest|audit|remove|add)\b'
 )
 
 

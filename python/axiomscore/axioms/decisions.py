@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple, NoReturn, TypeAlias
 
@@ -42,11 +43,13 @@ class Verdict(StrEnum):
 
 
 class Topic(StrEnum):
-    """What a verdict is on: adding the axiom, a fault found in it, or removing it."""
+    """What a verdict is on: adding the axiom, a fault found in it, or a change that mends one."""
 
     SUGGEST = "suggest"
     AUDIT = "audit"
     REMOVE = "remove"
+    ADD = "add"
+    """Unlike a suggestion, it may be unsafe until the removal that it goes with is made."""
 
     @classmethod
     def _missing_(cls, value: object) -> NoReturn:
@@ -59,13 +62,38 @@ class Decision(NamedTuple):
     note: str = ""
     topic: Topic = Topic.SUGGEST
     violators: frozenset[str] | None = frozenset()
-    """Digests of those that were seen. None if that is unknown, as in format 1."""
+    """Digests of what was seen; None if that is unknown, as in format 1. A change has the digest
+    of the axiom whose fault it mends."""
     extra: tuple[tuple[str, str], ...] = ()
     """The name and the cell of each column that the user has added."""
 
 
 DecisionsInput: TypeAlias = PathLike | Iterable[Decision] | None
 _Held: TypeAlias = dict[tuple[str, Topic], Decision]
+
+
+def digest(text: str) -> str:
+    return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def accepted(decisions: Iterable[Decision], *topics: Topic) -> list[Axiom]:
+    return [x.axiom for x in decisions if x.verdict is Verdict.ACCEPT and x.topic in topics]
+
+
+def standing(
+    earlier: Iterable[Decision], new: Iterable[Decision], forget: Iterable[Axiom]
+) -> list[Decision]:
+    """The earlier decisions, less the forgotten and the changes of faults that are decided anew."""
+    forgotten = {part.ordered() for axiom in forget for part in axiom.parts()}
+    faults = {
+        digest(str(x)) for x in forgotten.union(x.axiom for x in new if x.topic is Topic.AUDIT)
+    }
+    return [
+        each
+        for each in earlier
+        if each.axiom not in forgotten
+        and (each.topic is Topic.AUDIT or faults.isdisjoint(each.violators or ()))
+    ]
 
 
 def read_decisions(source: DecisionsInput) -> list[Decision]:
@@ -79,21 +107,20 @@ def record(
 ) -> None:
     """Add or replace decisions, and forget others. Concurrent writers take turns."""
     added = _keyed(decisions)
-    forgotten = {part.ordered() for axiom in forget for part in axiom.parts()}
     target = Path(path).resolve()
     if not target.parent.is_dir():
         raise AxiomScoreError("cannot write: no such folder", path)
     try:
         # The file itself is replaced on each write, so the lock has to be on another.
         with FileLock(target.with_name(f".{target.name}.lock"), timeout=LOCK_SECONDS):
-            held = {
-                key: old for key, old in _read(Path(path)).items() if old.axiom not in forgotten
-            }
+            held = _keyed(standing(_read(Path(path)).values(), added.values(), forget))
             for key, new in added.items():
                 held[key] = new._replace(extra=new.extra or held.get(key, new).extra)
             text = io.StringIO()
             delimiter = "," if plain_suffix(path) == ".csv" else "\t"
-            csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(_lines(held))
+            csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(
+                lines(held.values())
+            )
             with atomic_write(path, Content.DECISIONS) as stream:
                 stream.write(text.getvalue().encode())
     except Timeout:
@@ -111,7 +138,9 @@ def _keyed(decisions: Iterable[Decision]) -> _Held:
     return held
 
 
-def _lines(held: _Held) -> Iterator[list[str]]:
+def lines(decisions: Iterable[Decision]) -> Iterator[list[str]]:
+    """The cells of a decisions file, from its two heading lines on."""
+    held = _keyed(decisions)
     more = list(dict.fromkeys(name for each in held.values() for name, _ in each.extra))
     yield from ([f"{DECISIONS_TITLE}{FORMAT}"], COLUMNS + more)
     for key in sorted(held):

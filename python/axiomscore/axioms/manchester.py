@@ -34,7 +34,7 @@ OPERATORS = frozenset(
     [*_QUANTIFIERS, *_CARDINALITIES, *_CONNECTIVES, "not", "value", "inverse", "Self"]
 )
 _CONSTRUCTORS = frozenset(Op)
-_FACETS = {
+FACETS = {
     ">=": XSD + "minInclusive",
     ">": XSD + "minExclusive",
     "<=": XSD + "maxInclusive",
@@ -45,7 +45,7 @@ _FACETS = {
         for name in ("length", "minLength", "maxLength", "pattern", "totalDigits", "fractionDigits")
     },
 }
-_BARE_LITERAL = re.compile(
+BARE_LITERAL = re.compile(
     r"(?P<integer>[+-]?\d+)|(?P<decimal>[+-]?\d*\.\d+)|(?P<boolean>true|false)"
     r"|(?P<double>[+-]?\d*\.?\d+[eE][+-]?\d+)|(?P<float>[+-]?\d*\.?\d+(?:[eE][+-]?\d+)?)[fF]",
     re.ASCII,
@@ -77,7 +77,7 @@ def descriptions(tokens: Tokens) -> list[Tree]:
 
 def value(tokens: Tokens) -> Tree:
     """An individual or a literal."""
-    if match := _BARE_LITERAL.fullmatch(tokens.next):
+    if match := BARE_LITERAL.fullmatch(tokens.next):
         tokens.take()
         datatype = str(match.lastgroup)
         return xsd_literal(match[datatype], datatype)
@@ -168,8 +168,8 @@ def _starts_operand(token: str) -> bool:
 def _facets(tokens: Tokens, datatype: Tree) -> Node:
     args = [datatype]
     while len(args) == 1 or tokens.skip(","):
-        if tokens.next not in _FACETS:
-            raise tokens.unexpected(f"a facet ({', '.join(_FACETS)})")
-        args += [f"<{_FACETS[tokens.take()]}>", value(tokens)]
+        if tokens.next not in FACETS:
+            raise tokens.unexpected(f"a facet ({', '.join(FACETS)})")
+        args += [f"<{FACETS[tokens.take()]}>", value(tokens)]
     tokens.expect("]")
     return Node(Op.FACETS, args)

@@ -1,6 +1,6 @@
 """Axioms and class expressions as trees that mirror functional syntax."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from enum import StrEnum
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
@@ -115,3 +115,12 @@ def parts_of(whole: Axiom | Term) -> Iterator[Axiom | Term]:
     if isinstance(whole, Axiom | Expression):
         for each in whole[1]:
             yield from parts_of(each)
+
+
+def renamed(whole: Axiom, names: Mapping[str, str]) -> Axiom:
+    def term(part: Term) -> Term:
+        if isinstance(part, Expression):
+            return Expression(part.op, tuple(map(term, part.args)))
+        return names.get(part, part) if isinstance(part, str) else part
+
+    return Axiom(whole.kind, tuple(map(term, whole.operands)))

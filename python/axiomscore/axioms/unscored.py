@@ -29,6 +29,7 @@ FORMS = {
     "DataPropertyAssertion": "DIL",
     "NegativeDataPropertyAssertion": "DIL",
     "DLSafeRule": "AA",
+    "AnnotationAssertion": "TTL",
 }
 """The operands of each, in the letters of `parse`."""
 CHAIN = "ObjectPropertyChain"

@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, repeat
 from typing import Any
+from urllib.parse import unquote
 
 import numpy as np
 
 from axiomscore.arrays import Ids, Mask
 from axiomscore.axioms.kinds import Kind, Sort
 from axiomscore.axioms.namespaces import XSD
+from axiomscore.axioms.phrases import phrase
 from axiomscore.axioms.terms import (
     BOTTOM_DATA_PROPERTY,
     BOTTOM_PROPERTY,
@@ -19,12 +21,19 @@ from axiomscore.axioms.terms import (
     THING,
     TOP_PROPERTY,
     Axiom,
+    Expression,
 )
 from axiomscore.errors import AxiomScoreError
 
 
 def local_name(iri: str) -> str:
     return re.split(r"[#/:]", iri.rstrip("#/"))[-1]
+
+
+def namespace_of(iri: str) -> str:
+    """With the prefix of an OBO id, whose number is left off."""
+    numbered = re.fullmatch(r"(.*[#/:][A-Za-z]+_)\d+", iri)
+    return numbered[1] if numbered else iri.rstrip("#/").removesuffix(local_name(iri))
 
 
 def quoted(label: str) -> str:
@@ -114,7 +123,7 @@ class Signature:
 
     def label(self, iri: str) -> str:
         labels = (self.of(sort).labels.get(iri) for sort in Sort)
-        return next(filter(None, labels), None) or local_name(iri)
+        return next(filter(None, labels), None) or unquote(local_name(iri))
 
     def name(self, iri: str) -> str:
         """The label as an axiom spells it."""
@@ -128,9 +137,17 @@ class Signature:
         return label if re.fullmatch(r"[\w-]+", label) else quoted(label)
 
     def labelled(self, axiom: Axiom) -> str:
-        """The axiom as people read it: with labels, and in Manchester syntax if it is simple."""
-        names = [self.name(str(operand)) for operand in axiom.operands]
-        if not axiom.is_atomic or len(names) > 2:
+        """The axiom as people read it: with labels, and mostly in Manchester syntax."""
+        kind, operands = axiom
+        if kind == "AnnotationAssertion":  # the label would only repeat its value
+            return axiom.render(local_name)
+        if kind is Kind.EQUIVALENT:  # a definition follows the class that it defines
+            operands = tuple(sorted(operands, key=lambda each: isinstance(each, Expression)))
+        names = [phrase(operand, self.name) for operand in operands]
+        if kind == "ClassAssertion":
+            return f"{names[1]} Type {names[0]}"
+        if kind in ("ObjectPropertyAssertion", "DataPropertyAssertion"):
+            return f"{names[1]} {names[0]} {names[2]}"
+        if not kind.sorts or len(names) > 2:
             return axiom.render(self.name)
-        keyword = axiom.kind.manchester
-        return f" {keyword} ".join(names) if names[1:] else f"{keyword}: {names[0]}"
+        return f" {kind.manchester} ".join(names) if names[1:] else f"{kind.manchester}: {names[0]}"

@@ -22,9 +22,12 @@ _INPUTS = (
     "accept_from",
     "decisions",
     "terms",
+    "merge",
 )
 _OUTPUTS = {
-    **dict.fromkeys(("output", "report", "plot", "save_context", "template"), Content.OTHER),
+    **dict.fromkeys(
+        ("output", "report", "plot", "save_context", "template", "repair"), Content.OTHER
+    ),
     "save_evidence": Content.EVIDENCE,
     "save_types": Content.TYPES,
 }
@@ -33,6 +36,7 @@ _OUTPUTS = {
 _EXTENSIONS = {
     "output": (".csv", ".tsv", ".json"),
     "report": (".html", ".htm"),
+    "repair": (".ru",),
     "save_context": (".txt",),
     "template": (".tsv", ".csv"),
 }

@@ -27,6 +27,7 @@ class Iri(str):
 
 Cell: TypeAlias = str | int | float | Axiom | list[Any] | None
 Rows: TypeAlias = Iterable[Sequence[Cell]]
+_Batches: TypeAlias = Iterator[list[Sequence[Cell]]]
 
 _BATCH = 2000
 _WIDEST = 90
@@ -38,16 +39,24 @@ def format_of(args: argparse.Namespace) -> str | None:
 
 
 def write_table(
-    args: argparse.Namespace, columns: Sequence[str], rows: Rows, signature: Signature
+    args: argparse.Namespace,
+    columns: Sequence[str],
+    rows: Rows,
+    signature: Signature,
+    later: Rows = (),
 ) -> None:
-    """Stream rows as `--format` and `--output` ask. None and NaN are empty cells."""
+    """Stream rows as `--format` and `--output` ask. None and NaN are empty cells.
+
+    The `later` ones are slow to come, and the others are shown without waiting for them.
+    """
+    batches = _batches(rows, later)
     to_file = args.output not in (None, "-")
     if (form := format_of(args)) == "json":
-        chunks = _json(columns, rows)
+        chunks = _json(columns, batches)
     elif for_people(args):
-        chunks = _aligned(columns, rows, signature)
+        chunks = _aligned(columns, batches, signature)
     else:
-        chunks = _delimited(columns, rows, "\t" if form == "tsv" else ",")
+        chunks = _delimited(columns, batches, "\t" if form == "tsv" else ",")
     encoded = (chunk.encode(errors="replace") for chunk in chunks)
     if to_file:
         with atomic_write(args.output) as stream:
@@ -59,12 +68,15 @@ def write_table(
             sys.stdout.buffer.flush()
 
 
-def _batches(rows: Rows) -> Iterator[list[Sequence[Cell]]]:
+def _batches(*parts: Rows) -> _Batches:
     """At least one. Nothing is written before the first, so an early error stands alone."""
-    remaining = iter(rows)
-    yield list(islice(remaining, _BATCH))
-    while batch := list(islice(remaining, _BATCH)):
-        yield batch
+    is_empty = True
+    for remaining in map(iter, parts):
+        while batch := list(islice(remaining, _BATCH)):
+            is_empty = False
+            yield batch
+    if is_empty:
+        yield []
 
 
 def _spelled(
@@ -93,7 +105,7 @@ def _spelled(
     return zip(*map(column, zip(*batch, strict=True)), strict=True)
 
 
-def _delimited(columns: Sequence[str], rows: Rows, delimiter: str) -> Iterator[str]:
+def _delimited(columns: Sequence[str], batches: _Batches, delimiter: str) -> Iterator[str]:
     # The csv module is much slower over long IRIs.
     def text(cell: str) -> str:
         cell = as_text(cell)
@@ -102,22 +114,22 @@ def _delimited(columns: Sequence[str], rows: Rows, delimiter: str) -> Iterator[s
         return cell
 
     header = [delimiter.join(map(text, columns))]
-    for batch in _batches(rows):
+    for batch in batches:
         yield "\n".join([*header, *map(delimiter.join, _spelled(batch, text, "")), ""])
         header = []
 
 
-def _json(columns: Sequence[str], rows: Rows) -> Iterator[str]:
+def _json(columns: Sequence[str], batches: _Batches) -> Iterator[str]:
     text = json.JSONEncoder(ensure_ascii=False).encode
     template = "\n{" + ", ".join(f"{text(name).replace('%', '%%')}: %s" for name in columns) + "}"
     opening = "["
-    for batch in _batches(rows):
+    for batch in batches:
         yield opening + ",".join(template % row for row in _spelled(batch, text, "null"))
         opening = ","
     yield "\n]\n"
 
 
-def _aligned(columns: Sequence[str], rows: Rows, signature: Signature) -> Iterator[str]:
+def _aligned(columns: Sequence[str], batches: _Batches, signature: Signature) -> Iterator[str]:
     """The first batch sets the widths, so that a long result still streams."""
     name = cache(Names(signature).display)
 
@@ -128,7 +140,6 @@ def _aligned(columns: Sequence[str], rows: Rows, signature: Signature) -> Iterat
             return f"{cell:.3f}" if isfinite(cell) else ""
         return "" if cell is None else printable(str(cell))
 
-    batches = _batches(rows)
     first = next(batches)
     widths, numeric = [], []
     for title, *cells in zip(columns, *first, strict=True):

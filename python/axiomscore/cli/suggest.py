@@ -18,7 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     blocked = "list instead the pairs that only a few individuals keep from being disjoint"
     parser.add_argument("--blocked", action="store_true", help=blocked)
     parser.add_argument("--model", help="reuse what this model has learned")
-    findings.add_arguments(parser, ("suggested", "question", "blocked", "unchecked"))
+    standings = "suggested", "question", "blocked", "unchecked"
+    failing = f"exit with 1 on any finding, or on one that is {' or '.join(standings)}"
+    findings.add_arguments(parser, standings, failing)
     options.add_text_model(parser)
     options.add_inference(parser)
     options.add_prefix(parser)
@@ -33,6 +35,7 @@ def run(args: argparse.Namespace) -> int:
     rows = found.blocked if args.blocked else found
     shown = as_groups(rows, reviewer.kb.classes) if options.for_people(args) else rows
     columns = [*COLUMNS, *["violators"] * args.blocked, "standing", "label", "confidence"]
+    columns = ["confidence", *COLUMNS] if options.for_people(args) else columns
     findings.write_findings(args, columns, shown, reviewer)
     tell(*found.notes, *["Nothing to suggest."] * (not found))
     if found.blocked and not args.blocked:

@@ -1,15 +1,17 @@
 """What sources and checks have to work with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Set
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from axiomscore.arrays import Ids
 from axiomscore.axioms.decisions import Decision
 from axiomscore.axioms.kinds import Kind, Sort
+from axiomscore.axioms.terms import Axiom, parts_of
 from axiomscore.curation.overlaps import Overlaps
 from axiomscore.curation.scope import Scope
 from axiomscore.evidence.evidence import Evidence
+from axiomscore.ontology.ontology import Ontology
 from axiomscore.prediction.model import Model
 from axiomscore.prediction.schema.fit import ranker_for
 from axiomscore.prediction.schema.parents import ParentRanker
@@ -31,10 +33,13 @@ class Context:
         decisions: list[Decision],
         reasoner: Reasoner,
         text_model: str | None = None,
+        earlier: Ontology | None = None,
     ) -> None:
         self.counted, self._model, self.kb = counted, model, counted.kb
         """What scores are counted on."""
-        self.scope, self._text_model, self._decisions = scope, text_model, decisions
+        self.scope, self._text_model, self.decisions = scope, text_model, decisions
+        self.earlier = earlier
+        """The version that this one is compared with."""
         self.axiom = self.kb.signature.axiom
         self.knowledge = counted.knowledge(reasoner)
         self._results: dict[tuple[object, ...], Any] = {}
@@ -56,6 +61,12 @@ class Context:
             else counted
         )
 
+    def axioms_with(self, iris: Set[str]) -> Iterator[Axiom]:
+        """The stated axioms that use any of these terms."""
+        for each in self.kb.logical_axioms if iris else ():
+            if any(type(part) is str and part in iris for part in parts_of(each)):
+                yield each
+
     @cached_property
     def scorer(self) -> Scorer:
         return Scorer(self.evidence, self._model)
@@ -67,7 +78,7 @@ class Context:
     @cached_property
     def ranker(self) -> ParentRanker:
         part = self._model.part(Kind.SUBCLASS) if self._model else None
-        return ranker_for(self.kb, part, self._decisions, self._text_model)
+        return ranker_for(self.kb, part, self.decisions, self._text_model)
 
     @property
     def schema(self) -> Schema:

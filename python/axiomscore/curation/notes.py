@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind
 from axiomscore.curation.context import Context
-from axiomscore.curation.finding import Finding, Standing
+from axiomscore.curation.finding import Finding, Level, Standing
 from axiomscore.reasoning.rules import MERGED
 
 
@@ -30,7 +30,9 @@ def evidence_notes(context: Context, kinds: Sequence[Kind]) -> Iterator[str]:
             yield "No individuals are related, so no property axioms are suggested."
 
 
-def audit_notes(context: Context, foreign: int, known: int, unlisted: int) -> Iterator[str]:
+def audit_notes(
+    context: Context, level: Level, foreign: int, known: int, unlisted: int
+) -> Iterator[str]:
     """With the numbers of findings left out, and of violators under decisions that list none."""
     yield context.scope.note
     if foreign:
@@ -44,11 +46,13 @@ def audit_notes(context: Context, foreign: int, known: int, unlisted: int) -> It
         )
     evidence = context.counted
     if not (evidence.individuals or evidence.facts.names):
-        yield "There are no individuals, so only unsatisfiable classes and properties can be found."
+        yield "There are no individuals, so only the schema was checked."
     elif not len(context.kb.axioms(Kind.DISJOINT)):
         yield "No classes are declared disjoint, so no individual's types can clash."
     if merged := len(context.knowledge.data.tables[MERGED].since()[0]):
         yield f"Individuals merged into others by keys or functional properties: {merged:,}."
+    if level is not Level.QUESTION:
+        yield f"Only {' and '.join(f'{each}s' for each in level.and_above)} are listed."
     yield f"Checked {_checked(context)}."
 
 

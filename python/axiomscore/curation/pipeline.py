@@ -1,38 +1,29 @@
 """The one way from an ontology to a list of findings: propose or check, drop, rank."""
 
-import pkgutil
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
-from importlib import import_module
 from itertools import compress
-from types import ModuleType
 
 import numpy as np
 
 from axiomscore.arrays import Ids, Mask
-from axiomscore.axioms.decisions import Decision, Topic
+from axiomscore.axioms.decisions import Decision
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Sort
 from axiomscore.axioms.terms import Axiom
 from axiomscore.axioms.unscored import UNREADABLE
-from axiomscore.curation import checks, sources
+from axiomscore.curation import sources
+from axiomscore.curation.auditing import Audit, Sieve
 from axiomscore.curation.context import Context, Request
-from axiomscore.curation.finding import Finding, Findings, Standing
+from axiomscore.curation.finding import Finding, Findings, Level, Standing
 from axiomscore.curation.notes import audit_notes, evidence_notes, safety_notes
+from axiomscore.curation.plugins import modules
 from axiomscore.curation.selection import Quota, Selection
 from axiomscore.curation.violators import Naming, for_instance, unseen
 from axiomscore.errors import AxiomScoreError
-from axiomscore.prediction.confidence import POSSIBLE, WORTH_ASKING
+from axiomscore.prediction.confidence import DRIFT, POSSIBLE, WORTH_ASKING
 
 _MOST_RANKED = 100
-_DRIFT = 0.2
 _NOT_OWL = "a part of it is missing, or it mixes object and data properties"
 _LEADS = {Standing.QUESTION: "Question: ", Standing.UNCHECKED: "Not checked: "}
-
-
-@cache
-def _modules(package: ModuleType) -> list[ModuleType]:
-    found = pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
-    return [import_module(module.name) for module in found]
 
 
 class Pipeline:
@@ -41,6 +32,7 @@ class Pipeline:
     def __init__(self, context: Context, examples: int = 20) -> None:
         self.context, self._kb, self._examples = context, context.kb, examples
         self._selection: Selection | None = None
+        self.audit = Audit(context)
 
     def selection(self, decisions: list[Decision]) -> Selection:
         if (selection := self._selection) is None or selection.decisions != decisions:
@@ -72,7 +64,7 @@ class Pipeline:
                 # Any edit shifts all confidences a little, which must not make a row new.
                 near = earlier.proposals(decisions, kinds, kept, 0, floor / 2)[0]
                 near = [x for x in near if not x.counterexamples]
-                known = {each.axiom: (each.confidence or 0) + _DRIFT for each in near}
+                known = {each.axiom: (each.confidence or 0) + DRIFT for each in near}
                 known |= {each.axiom: 1.0 for each in before}
 
         def subjects(each: Finding) -> list[int]:
@@ -114,7 +106,7 @@ class Pipeline:
             if not (context.evidence.local or set(kind.sorts) == {Sort.CLASS}):
                 continue
             request = Request(kind, asked, (top or _MOST_RANKED) * bool(classes), floor)
-            offering = (source for source in _modules(sources) if kind in source.KINDS)
+            offering = (source for source in modules(sources) if kind in source.KINDS)
             found = [each for source in offering for each in source.propose(context, request)]
             ids = self._ids(kind, found)
             inside = (
@@ -128,53 +120,22 @@ class Pipeline:
             proposals += compress(found, inside & ~decided)
         return proposals, left_out
 
-    def audit(self, decisions: list[Decision], before: Sequence[Finding] | None) -> Findings:
-        """The faults in scope that have something new, to the decisions and to `before`."""
-        own = list(filter(self.context.scope.touches, self.faults))
-        decided = {each.axiom: each.violators for each in decisions if each.topic is Topic.AUDIT}
-        earlier = {each.axiom: each.digests for each in before or ()}
-        found, unlisted = [], 0
-        for each in own:
-            axiom = each.axiom.ordered()
-            if decided.get(axiom, ()) is None and before is None:
-                unlisted += len(each.digests)
-                continue
-            new = unseen(each, {*(decided.get(axiom) or ()), *earlier.get(each.axiom, ())})
-            if new.violators or not (axiom in decided or each.axiom in earlier):
-                found.append(self._finished(new))
-        left_out = len(self.faults) - len(own), len(own) - len(found), unlisted
+    def audited(
+        self, decisions: list[Decision], level: Level, top: int | None, earlier: "Pipeline | None"
+    ) -> Findings:
+        """The findings down to this level. `top` counts the questions."""
+        sieve = Sieve(self.context, decisions, earlier.audit if earlier else None)
+        found = sieve.faults([x for x in self.audit.faults if x.level in level.and_above])
+        if level is Level.QUESTION:
+            found += sieve.questions(self.audit.questions(), top)
         partly = self.context.knowledge.trouble or "it was followed only in part"
         skipped = (
             Finding(x, Standing.UNCHECKED, _NOT_OWL if x.kind == UNREADABLE else partly)
             for x in self.context.knowledge.unchecked()
         )
-        unread = self._kb.left_out
-        notes = list(audit_notes(self.context, *left_out))
-        return Findings(found, (), notes, map(self._finished, skipped), unread)
-
-    @cached_property
-    def faults(self) -> list[Finding]:
-        """Root causes, then axioms by how many violate them, then what merely follows."""
-        knowledge, faults = self.context.knowledge, dict[Axiom, Finding]()
-        with knowledge.lock:
-            knowledge.complete()
-            found = [each for check in _modules(checks) for each in check.check(self.context)]
-            found.sort(
-                key=lambda each: (
-                    not each.is_root,
-                    -(each.counterexamples or 0),
-                    str(each.axiom) * bool(each.counterexamples),
-                )
-            )
-            task = knowledge.reasoner.task()
-            for each in found:
-                if each.axiom not in faults or (
-                    each.violators and not faults[each.axiom].violators
-                ):
-                    faults[each.axiom] = unseen(each)._replace(
-                        causes=knowledge.stated(each.causes, task)
-                    )
-        return list(faults.values())
+        notes = list(audit_notes(self.context, level, sieve.foreign, sieve.known, sieve.unlisted))
+        rows, unchecked = map(self._finished, found), map(self._finished, skipped)
+        return Findings(rows, (), notes, unchecked, self._kb.left_out)
 
     def _ids(self, kind: Kind, found: Sequence[Finding]) -> Ids:
         rows = [self._kb.signature.ids(each.axiom) for each in found]
@@ -205,7 +166,7 @@ class Pipeline:
             new = sum(group.total for group in groups)
             lead = "to fix:" if each.standing is Standing.BLOCKED else "for example"
             reason += f"; {new:,} not seen before" * (new < len(each.digests))
-            groups = tuple(x._replace(individuals=x.individuals[: self._examples]) for x in groups)
+            groups = tuple(x.naming(x.individuals[: self._examples]) for x in groups)
             reason += f"; {lead} {for_instance(groups[0])}"
         label = self._kb.signature.labelled(each.axiom)
         return each._replace(reason=reason, violators=groups, label=label)

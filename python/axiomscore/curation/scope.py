@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from axiomscore.arrays import Ids, Mask
 from axiomscore.axioms.kinds import Kind, Sort
 from axiomscore.axioms.terms import BOTTOM_DATA_PROPERTY, BOTTOM_PROPERTY, NOTHING, THING, parts_of
-from axiomscore.curation.finding import Finding
+from axiomscore.curation.finding import Finding, Standing
 from axiomscore.ontology.ontology import Ontology
 
 _OBO = re.compile(r"(https?://purl\.obolibrary\.org/obo/)([A-Za-z0-9]+)")
@@ -28,7 +28,7 @@ class Scope:
         for sort in (Sort.CLASS, Sort.PROPERTY):
             terms = kb.signature.of(sort)
             self.home[sort] = terms.usable & [iri.startswith(self.bases) for iri in terms.iris]
-            self.own[sort] = terms.usable & list(map(self._has, terms.iris))
+            self.own[sort] = terms.usable & list(map(self.has, terms.iris))
 
     def covers(self, kind: Kind, *ids: Ids) -> Mask:
         """An own term may get a parent from elsewhere, but not a partner."""
@@ -39,7 +39,9 @@ class Scope:
     def touches(self, finding: Finding) -> bool:
         """Whether a fault is in scope. One that is guessed leaves out only the imports' own."""
         kb, operands = self._kb, [x for x in parts_of(finding.axiom) if isinstance(x, str)]
-        if (inside := THING in operands or any(map(self._has, operands))) or not self._guessed:
+        if finding.standing not in (Standing.VIOLATED, Standing.UNSATISFIABLE):
+            return True  # the other checks look at nothing else
+        if (inside := THING in operands or any(map(self.has, operands))) or not self._guessed:
             return inside
         involved = [*operands, *(iri for group in finding.violators for iri in group.types)]
         classes = [kb.classes.ids[iri] for iri in involved if iri in kb.classes.ids]
@@ -59,7 +61,7 @@ class Scope:
         terms = f"the terms{' of the main file and those' * self._guessed} under {under}"
         return f"Findings keep to {terms} ({own:,} of {usable:,} classes); --base-iri changes that."
 
-    def _has(self, iri: str) -> bool:
+    def has(self, iri: str) -> bool:
         return iri.startswith(self.bases) or (self._guessed and iri in self._named)
 
 

@@ -1,16 +1,16 @@
 """The individuals that speak against an axiom, grouped by their asserted types."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from hashlib import blake2b
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from urllib.parse import unquote
 
 import numpy as np
 
 from axiomscore.arrays import row
+from axiomscore.axioms.decisions import digest
 from axiomscore.axioms.terms import Axiom
 from axiomscore.axioms.vocabulary import local_name
-from axiomscore.curation.finding import Finding, Standing, Violators
+from axiomscore.curation.finding import Finding, Standing, Suspect, Violators
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.ontology.statements import is_blank
 from axiomscore.reasoning.implied import by_preference
@@ -55,11 +55,18 @@ class Naming:
             for type_set, climbs in sets
         )
 
-    def of_nodes(self, chains: Mapping[int, str]) -> tuple[Violators, ...]:
+    def of_nodes(
+        self,
+        chains: Mapping[int, str],
+        suspects: Callable[[int, str, list[str]], Iterable[Suspect]],
+    ) -> tuple[Violators, ...]:
         """From the chain of each node of the reasoning, which may stand for many individuals."""
         seeds, stated = self._knowledge.data.seeds, self._evidence.stated
         names: dict[tuple[tuple[str, ...], str], list[str]] = defaultdict(list)
-        totals = Counter[tuple[tuple[str, ...], str]]()
+        totals, blamed = (
+            Counter[tuple[tuple[str, ...], str]](),
+            defaultdict[object, list[Suspect]](list),
+        )
         for node, chain in chains.items():
             members, type_set = seeds.members(node).tolist(), int(seeds.set_of[node])
             sets = {type_set} if seeds.alone[node] else set(seeds.set_of[members].tolist())
@@ -72,9 +79,17 @@ class Naming:
                 totals[key] += int(stated.facts.unnamed[type_set])
                 own = stated.members(type_set)
             names[key] += own
+            blamed[key] += suspects(node, chain, own)
         return largest_first(
-            Violators(k[0], totals[k], tuple(sorted(names[k])), k[1]) for k in names
+            Violators(
+                k[0], totals[k], tuple(sorted(names[k])), k[1], tuple(sorted(blamed[k], key=_first))
+            )
+            for k in names
         )
+
+
+def _first(suspect: Suspect) -> str:
+    return suspect.individual
 
 
 def _types(evidence: Evidence, type_set: int) -> tuple[str, ...]:
@@ -91,6 +106,8 @@ def violated(
 
 def unseen(finding: Finding, seen: Collection[str] = ()) -> Finding:
     """With the digests of all its violators, and only those that were not seen in its groups."""
+    if not finding.violators:
+        return finding
     groups, digests, times = [], set(), Counter[str]()
     for group in finding.violators:
         fresh = []
@@ -98,13 +115,10 @@ def unseen(finding: Finding, seen: Collection[str] = ()) -> Finding:
             # Blank nodes have no lasting name, so they go by their types and their number.
             key = name if name and not is_blank(name) else " ".join(group.types)
             times[key] += 1
-            digest = blake2b(
-                f"{times[key]} {key}".encode(errors="replace"), digest_size=8
-            ).hexdigest()
-            digests.add(digest)
-            fresh += [name] * (digest not in seen)
+            digests.add(own := digest(f"{times[key]} {key}"))
+            fresh += [name] * (own not in seen)
         if fresh:
-            groups.append(group._replace(total=len(fresh), individuals=tuple(filter(None, fresh))))
+            groups.append(group.naming(filter(None, fresh))._replace(total=len(fresh)))
     return finding._replace(violators=largest_first(groups), digests=frozenset(digests))
 
 

@@ -146,12 +146,18 @@ class Service:
         return newer.fill(scores) if newer and scores.errors else scores
 
     def _listing(self, findings: "Findings") -> bytes:
+        from axiomscore.curation.changes import in_words, suspicion
+
+        signature = self.workspace.kb.signature
+
         def details(group: "Violators") -> str:
             names = ", ".join(map(self.workspace.label, group.individuals))
-            return f"{group.chain}: {names} ({group.total:,})"
+            doubts = (f". Likeliest wrong: {suspicion(signature, x)}" for x in group.suspects[:1])
+            return f"{group.chain}: {names} ({group.total:,}){''.join(doubts)}"
 
         def causes(finding: "Finding") -> list[str]:
-            return [f"From {self.workspace.kb.signature.labelled(x)}" for x in finding.causes]
+            change = [f"To mend: {words}" for words in [in_words(signature, finding)] if words]
+            return [f"From {signature.labelled(x)}" for x in finding.causes] + change
 
         rows = [_candidate(x, [*map(details, x.violators), *causes(x)]) for x in findings]
         return _json({"candidates": rows, "notes": findings.notes})
@@ -197,6 +203,7 @@ def _candidate(finding: "Finding", details: list[str]) -> dict[str, Any]:
             name: np.nan if fields[name] is None else fields[name]
             for name in ("score", "low", "high", "confidence")
         },
+        "level": finding.level,
         "axiom": str(axiom),
         "kind": axiom.kind,
         "operands": axiom.operands if axiom.is_atomic else (),

@@ -19,6 +19,12 @@ _DEFINITIONS = (
     *(DCTERMS + "description", DC + "description", RDFS + "comment"),
 )
 _LOOSE = tuple(f"{OBO_IN_OWL}has{scope}Synonym" for scope in ("Related", "Broad", "Narrow"))
+REPLACED_BY = OBO + "IAO_0100001"
+_SUCCESSORS = (
+    *(REPLACED_BY, DCTERMS + "isReplacedBy"),
+    *(f"{scheme}://schema.org/supersededBy" for scheme in ("http", "https")),
+)
+CONSIDER = OBO_IN_OWL + "consider"
 TEXT_PROPERTIES = frozenset([*_LABELS, *_SYNONYMS, *_LOOSE, *_DEFINITIONS, OWL + "deprecated"])
 
 
@@ -61,6 +67,17 @@ class Annotations:
             for field, found in self._texts.items()
         }
         return Vocabulary(iris, deprecated=frozenset(self._deprecated.intersection(iris)), **texts)
+
+    def successors(self, certain: bool) -> dict[str, list[str]]:
+        """What replaces each obsolete term or, unless `certain`, what might."""
+        found = defaultdict(set)
+        for predicate in _SUCCESSORS if certain else [CONSIDER]:
+            for node, other in self._graph.pairs(predicate):
+                found[node].add(other)
+            # OBO files that were converted to OWL give an id as text.
+            for node, _, _, text in self._literals(predicate):
+                found[node].add(re.sub(r"^(\w+):(\w+)$", rf"{OBO}\1_\2", text))
+        return {node: sorted(others) for node, others in found.items()}
 
     def _is_asked(self, tag: str) -> bool:
         return f"{tag}-".startswith(f"{self._language}-")

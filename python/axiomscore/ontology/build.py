@@ -13,7 +13,7 @@ from axiomscore.ontology.annotations import Annotations
 from axiomscore.ontology.entities import Entities, find_entities
 from axiomscore.ontology.expressions import literal_of
 from axiomscore.ontology.implied import NamedAxioms
-from axiomscore.ontology.ontology import Assertions, Ontology, Origin
+from axiomscore.ontology.ontology import Assertions, Ontology, Origin, Upkeep
 from axiomscore.ontology.stated import AxiomReader
 from axiomscore.ontology.statements import Statements, is_blank
 from axiomscore.ontology.unused import count_unused
@@ -52,6 +52,19 @@ def build_ontology(
         count_unused(graph, signature),
         lambda: AxiomReader(schema, entities, name).all(),
         frozenset(graph.typed(OWL + "AnnotationProperty")),
+        upkeep=_upkeep(graph, entities, annotations),
+    )
+
+
+def _upkeep(graph: Statements, entities: Entities, annotations: Annotations) -> Upkeep:
+    terms = entities.classes | entities.properties | entities.data_properties
+    lists = [*graph.groups(OWL + "AllDisjointClasses")]
+    lists += [parts for _, parts in graph.lists(OWL + "disjointUnionOf")]
+    return Upkeep(
+        frozenset(terms.difference(node for node, _ in graph.pairs(RDF + "type"))),
+        annotations.successors(certain=True),
+        annotations.successors(certain=False),
+        frozenset(frozenset(each) for each in lists if len(each) == 2),
     )
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -76,6 +76,18 @@ class Assertions:
     labels: Mapping[str, str] = field(default_factory=dict)
 
 
+@dataclass(frozen=True, repr=False)
+class Upkeep:
+    """What the files say of their terms that matters to curators, and not to logic."""
+
+    undeclared: frozenset[str] = frozenset()
+    replacements: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    alternatives: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For an obsolete term: others to consider."""
+    listed_apart: frozenset[frozenset[str]] = frozenset()
+    """The pairs of classes that a list of two makes disjoint, rather than a single triple."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Ontology:
     """An ontology as ids. Terms are sorted by IRI after the top, so ids do not depend on syntax."""
@@ -98,6 +110,7 @@ class Ontology:
     annotation_properties: frozenset[str] = frozenset()
     data: DataNotes = field(default_factory=DataNotes)
     """Its properties end those of `signature`, so the ontology's own keep their ids."""
+    upkeep: Upkeep = field(default_factory=Upkeep)
 
     def __repr__(self) -> str:
         sizes = f"{len(self.classes) - 1:,} classes, {len(self.properties) - 1:,} object properties"
@@ -122,6 +135,30 @@ class Ontology:
         costly = {"logic", "logical_axioms", "fingerprint"} & vars(self).keys()
         vars(kb).update((name, vars(self)[name]) for name in costly)
         return kb
+
+    def states(self, axiom: Axiom) -> bool:
+        """Whether it is one of the axioms, or a pair of one that lists more."""
+        return axiom.ordered() in self._parts
+
+    @cached_property
+    def _parts(self) -> frozenset[Axiom]:
+        return frozenset(part.ordered() for each in self.logical_axioms for part in each.parts())
+
+    def without(self, axioms: Collection[Axiom]) -> "Ontology":
+        """With the same terms. A pair may be taken out of a longer list."""
+        gone, kept, asserted = {each.ordered() for each in axioms}, list[Axiom](), {**self.asserted}
+        for each in self.logical_axioms:
+            is_hit = any(
+                x.kind is each.kind and {*x.operands} <= {*each.operands}
+                for x in gone
+                if each.operands[2:]
+            )
+            kept += [x for x in (each.parts() if is_hit else [each]) if x.ordered() not in gone]
+        for kind in {each.kind for each in gone} & asserted.keys():
+            rows = asserted[kind]
+            stays = [self.signature.axiom(kind, *x).ordered() not in gone for x in rows.tolist()]
+            asserted[kind] = rows[np.array(stays, dtype=bool)]
+        return replace(self, asserted=asserted, read_axioms=kept.copy)
 
     @property
     def left_out(self) -> list[str]:
@@ -150,6 +187,21 @@ class Ontology:
 
     def axioms(self, kind: Kind) -> Ids:
         return self.asserted.get(kind, np.empty((0, len(kind.sorts)), dtype=np.int64))
+
+    @cached_property
+    def stated(self) -> Mapping[Kind, Ids]:
+        """The inclusions between named terms that are axioms of their own, as sorted rows."""
+        found = {}
+        for kind in (Kind.SUBCLASS, Kind.SUBPROPERTY):
+            ids = self.signature.of(kind.sorts[0]).ids
+            pairs = (x.operands for x in self.logical_axioms if x.kind is kind)
+            rows = {
+                (ids[a], ids[b])
+                for a, b in pairs
+                if type(a) is type(b) is str and a != b and a in ids and b in ids
+            }
+            found[kind] = np.array(sorted(rows), dtype=np.int64).reshape(-1, 2)
+        return found
 
     @cached_property
     def logic(self) -> "Logic":

@@ -26,8 +26,9 @@ from axiomscore.evidence.read import DataInput
 from axiomscore.ontology.decided import Decided
 from axiomscore.ontology.entailment import Status
 from axiomscore.ontology.read import OntologyInput, read_ontology
-from axiomscore.operations.findings import Reviewer, decide
+from axiomscore.operations.findings import decide
 from axiomscore.operations.labels import computed_labels
+from axiomscore.operations.reviewer import Reviewer
 from axiomscore.prediction.pairs import Labels
 from axiomscore.rows import Rows
 

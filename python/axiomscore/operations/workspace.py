@@ -9,13 +9,15 @@ from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Source
 from axiomscore.axioms.terms import THING, Axiom, render
 from axiomscore.axioms.vocabulary import local_name
 from axiomscore.curation.finding import Finding, Findings, Standing, proposal
+from axiomscore.curation.verdicts import is_fault
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.files.inputs import PathLike
 from axiomscore.operations.assess import assess
-from axiomscore.operations.findings import Reviewer, decide
+from axiomscore.operations.findings import decide
 from axiomscore.operations.new_terms import read_terms
 from axiomscore.operations.place import Placement, placements
+from axiomscore.operations.reviewer import Reviewer
 from axiomscore.prediction.model import Model
 from axiomscore.reasoning.reasoner import Unanswered
 from axiomscore.scoring.scorer import Scorer
@@ -130,13 +132,14 @@ class Workspace:
             kb = replace(self.kb, read_axioms=[*self.kb.logical_axioms, *accepted, *more].copy)
             evidence = Evidence(kb, self._reviewer.pipeline.context.knowledge.data.seeds.facts)
             pipeline = Reviewer(kb, data=evidence).pipeline
-            found, knowledge = pipeline.faults, pipeline.context.knowledge
+            found, knowledge = pipeline.audit.errors, pipeline.context.knowledge
             if knowledge.trouble or not {*more}.isdisjoint(knowledge.unchecked()):
                 raise Unanswered(knowledge.trouble or "it is beyond the reasoning used here")
             return found
 
         before = {
-            x.axiom: x.digests for x in (faults() if accepted else self._reviewer.pipeline.faults)
+            x.axiom: x.digests
+            for x in (faults() if accepted else self._reviewer.pipeline.audit.errors)
         }
         new = (x for x in faults(axiom) if x.axiom not in before or x.digests - before[x.axiom])
         return next((f"{self.kb.signature.labelled(x.axiom)}: {x.reason}" for x in new), "")
@@ -148,7 +151,8 @@ class Workspace:
             audited.unchecked
         )
         notes = [*audited.notes, *skipped, *suggested.notes]
-        return Findings([*audited, *suggested, *suggested.blocked], (), notes)
+        faults = filter(is_fault, audited)  # duplicates are among the suggestions
+        return Findings([*faults, *suggested, *suggested.blocked], (), notes)
 
     def reject(self, axioms: Sequence[str]) -> None:
         if self.decisions is None:

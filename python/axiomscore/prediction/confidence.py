@@ -20,6 +20,8 @@ WORTH_ASKING = 1 / 3
 """From here on a row is shown, as a question."""
 POSSIBLE = 0.005
 """From here on it is shown for a class that was asked about, or that has no parent."""
+DRIFT = 0.2
+"""How far an edit elsewhere in the ontology may move a confidence."""
 
 WEIGHTS: dict[str, dict[str, float]] = json.loads(
     files(__package__).joinpath("weights.json").read_text("utf-8")

@@ -1,8 +1,8 @@
 """The clashes among individuals, each traced back to the axioms and facts that cause it."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +31,10 @@ class Clash(NamedTuple):
     chain: str
     causes: tuple[Axiom, ...]
     """For the first node."""
+    apart: tuple[int, ...] = ()
+    """In a clash of types: the two disjoint concepts, or owl:Nothing."""
+    causes_at: Callable[[int], tuple[Axiom, ...]] | None = None
+    """The causes for the node at a place, if there are several."""
 
 
 class Clashes:
@@ -47,8 +51,11 @@ class Clashes:
             if is_clash(key) and table.size and (rule := table.batches[0][1]):
                 nodes = table.since()[0]
                 for rows in _alike(self._seeds.set_of[nodes]):
-                    causes = self._causes([(key, int(rows[0]))])
-                    yield Clash(rule.cause, nodes[rows], self._broken(rule), causes)
+                    causes = partial(self._of_row, key, rows)
+                    yield Clash(rule.cause, nodes[rows], self._broken(rule), causes(0), (), causes)
+
+    def _of_row(self, table: Hashable, rows: Ids, at: int) -> tuple[Axiom, ...]:
+        return self._causes([(table, int(rows[at]))])
 
     def _of_types(self, all_: TypeClashes) -> Iterator[Clash]:
         given, bottom = self._tables[GIVEN].since()[1][all_.given], self._theory.bottom
@@ -57,11 +64,20 @@ class Clashes:
         rows = np.flatnonzero(~(paired & (all_.own == bottom)))
         marks = self._seeds.set_of[all_.node], given, all_.own, all_.other
         for alike in _alike(*(each[rows] for each in marks)):
-            _, fact, own, other, claim, group = (int(each[rows[alike[0]]]) for each in all_)
-            sides = [(fact, own)]
-            if own != bottom:
-                sides.append((self._tables[CLAIMED].origin(claim)[1][0], other))
-            yield self._of_sides(sides, self._constraint(group, own, other), all_.node[rows[alike]])
+            same = TypeClashes(*(column[rows[alike]] for column in all_))
+            broken = self._constraint(*(int(x[0]) for x in (same.group, same.own, same.other)))
+            found = self._of_sides(sides := self._sides(same, 0), broken, same.node)
+            causes = partial(self._of_place, same, broken)
+            yield found._replace(apart=tuple(goal for _, goal in sides), causes_at=causes)
+
+    def _sides(self, clashes: TypeClashes, at: int) -> list[tuple[int, int]]:
+        _, fact, own, other, claim, _ = (int(column[at]) for column in clashes)
+        if own == self._theory.bottom:
+            return [(fact, own)]
+        return [(fact, own), (self._tables[CLAIMED].origin(claim)[1][0], other)]
+
+    def _of_place(self, clashes: TypeClashes, broken: list[Axiom], at: int) -> tuple[Axiom, ...]:
+        return self._of_sides(self._sides(clashes, at), broken, clashes.node).causes
 
     def _of_sides(self, sides: list[tuple[int, int]], broken: list[Axiom], nodes: Ids) -> Clash:
         """Each side is a row of `GIVEN` and the concept that it leads to, the newer first."""

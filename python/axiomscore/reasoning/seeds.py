@@ -123,20 +123,23 @@ class Seeds:
             stated = seed.table == "type" and concept != TOP
             iri = signature.classes.iris[concept] if stated else THING
             found = [statement("ClassAssertion", iri, self.name(origin))] * stated
-        elif seed.table == "values":
-            subject, column, value = self.links.values[origin].tolist()
-            terms = (
-                signature.data_properties.iris[column],
-                self.name(subject),
-                self.links.literals[value],
-            )
-            found, ends = [statement("DataPropertyAssertion", *terms)], [subject]
         else:
-            subject, column, target = self.links.relations[origin].tolist()
-            terms = signature.properties.iris[column], self.name(subject), self.name(target)
-            found = [statement("ObjectPropertyAssertion", *terms)]
-            ends = {0: [subject], 2: [target]}.get(seed.column, [subject, target])
+            subject, _, target = getattr(self.links, seed.table)[origin].tolist()
+            found, both = [self.link(seed.table, origin)], [subject, target]
+            ends = {0: [subject], 2: [target]}.get(
+                seed.column, both[: 1 + (seed.table != "values")]
+            )
         return found + [each for end in ends for each in self._joining(end)]
+
+    def link(self, table: str, number: int) -> Axiom:
+        """The statement in a row of `Links`."""
+        signature = self._theory.signature
+        subject, column, target = getattr(self.links, table)[number].tolist()
+        if table == "values":
+            iri, value = signature.data_properties.iris[column], self.links.literals[target]
+            return statement("DataPropertyAssertion", iri, self.name(subject), value)
+        iri = signature.properties.iris[column]
+        return statement("ObjectPropertyAssertion", iri, self.name(subject), self.name(target))
 
     def name(self, individual: int) -> str:
         return self.names[individual] if individual < len(self.names) else f"_:e{individual}"

@@ -12,6 +12,7 @@ from pyoxigraph import NamedNode, RdfFormat, Triple, serialize
 from axiomscore.axioms.kinds import Kind, Sort
 from axiomscore.axioms.namespaces import OWL, RDF, RDFS
 from axiomscore.axioms.terms import Axiom
+from axiomscore.curation.output.kgcl import COMMAND
 from axiomscore.errors import AxiomScoreError
 from axiomscore.files.inputs import open_input
 from axiomscore.files.outputs import Content, check_output, not_replaced
@@ -30,11 +31,11 @@ _TYPES = {
 
 
 def check_target(path: Path) -> Content:
-    """Refuse a name of neither form, and any file that was not written here."""
+    """Refuse a name of no known form, and any file that was not written here."""
     suffix = path.suffix.lower()
-    if suffix not in _MODULES | _TEMPLATES:
+    if suffix not in (*_MODULES, *_TEMPLATES, ".kgcl"):
         raise AxiomScoreError(
-            "name it .owl, .rdf or .ttl for a module, .tsv or .csv for ROBOT", path
+            "name it .owl, .rdf or .ttl for a module, .tsv or .csv for ROBOT, or .kgcl", path
         )
     content = Content.ONTOLOGY if suffix in _MODULES else Content.OTHER
     check_output(path, content)
@@ -54,6 +55,8 @@ def accepted_file(axioms: Sequence[Axiom], suffix: str, iri: str) -> bytes:
 def _is_ours(path: Path) -> bool:
     """A module is ours if writing its axioms again gives the same text."""
     with suppress(AxiomScoreError), open_input(path, peek=True) as source:
+        if path.suffix.lower() == ".kgcl":
+            return all(map(COMMAND.fullmatch, path.read_text("utf-8", "replace").splitlines()))
         if path.suffix.lower() in _TEMPLATES:
             return bool(re.match(rf"ID[,\t]Type(?:[,\t](?:{'|'.join(Kind)}))*\nID", source.head))
         (graph := Statements()).add(parse_triples(source, {}))

@@ -1,59 +1,55 @@
-"""Findings as one HTML page that needs no network."""
+"""Findings as one HTML page that needs no network, and on which they can be decided."""
 
 import base64
 import hashlib
-import math
 from collections import Counter
-from collections.abc import Sequence
 from importlib.resources import files
-from typing import NamedTuple
+from typing import Any
 
-import numpy as np
 from jinja2 import Environment, StrictUndefined
 
-from axiomscore.axioms.kinds import CLASS_KINDS, Source
-from axiomscore.curation.finding import Finding, Findings
+from axiomscore.axioms.decisions import Verdict, digest, lines
+from axiomscore.axioms.kinds import Sort
+from axiomscore.axioms.terms import parts_of
+from axiomscore.axioms.vocabulary import Signature
+from axiomscore.curation.changes import in_words, suspicion
+from axiomscore.curation.finding import Finding, Findings, Standing
+from axiomscore.curation.output.charts import heat_map, histograms
+from axiomscore.curation.verdicts import decisions_on, is_fault
 from axiomscore.curation.violators import short_name
+from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.files.inputs import PathLike
 from axiomscore.files.outputs import atomic_write
-
-MAP_CLASSES = 30
-_BINS = 20
-_SCORE_TITLES = {
-    Source.EXACT: "Exact scores",
-    Source.PREDICTED: "Predicted scores",
-    Source.SCHEMA: "Scores from the schema",
-}
-
-
-class _Cell(NamedTuple):
-    shared: int
-    size: int
-    finding: Finding | None
 
 
 def write_report(path: PathLike, title: str, findings: Findings, evidence: Evidence) -> None:
     page, signature = files("axiomscore.curation.output") / "page", evidence.signature
     script, style = ((page / name).read_text("utf-8") for name in ("report.js", "report.css"))
     everything = [*findings, *findings.blocked]
-
+    rows = [_row(each, signature) for each in everything]
+    definitions = {
+        iri: text for sort in Sort for iri, text in signature.of(sort).definitions.items()
+    }
+    terms = {iri for each in rows for iri in each["terms"]}
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters |= {
-        "label": signature.label,
-        "short": short_name,
-        "labelled": signature.labelled,
-        "thousands": "{:,}".format,
-    }
-    classes, cells = _heat_map(everything, evidence)
+    environment.filters |= {"label": signature.label, "thousands": "{:,}".format}
+    classes, cells = heat_map(everything, evidence)
     html = environment.from_string((page / "report.html").read_text("utf-8")).render(
         title=title,
         findings=findings,
-        standings=Counter(each.standing for each in everything),
+        levels=Counter(each["level"] for each in rows),
         kinds=sorted({each.axiom.kind for each in everything}),
-        histograms=_histograms(everything),
+        data={
+            # A later report on the same ontology finds the verdicts that were not merged yet.
+            "store": f"axiomscore {evidence.kb.origin.iri or title}",
+            "heading": list(lines(())),
+            "terms": {iri: [signature.label(iri), definitions.get(iri, "")] for iri in terms},
+            "rows": rows,
+        },
+        histograms=histograms(everything),
         classes=classes,
         cells=cells,
         script=script,
@@ -64,37 +60,51 @@ def write_report(path: PathLike, title: str, findings: Findings, evidence: Evide
         stream.write(html.encode(errors="replace"))
 
 
-def _histograms(findings: Sequence[Finding]) -> list[tuple[str, list[float], list[int]]]:
-    """One for each source, since a predicted score is not an exact one."""
-    histograms = []
-    for source, title in _SCORE_TITLES.items():
-        scores = [f.score for f in findings if f.source is source and f.score is not None]
-        if scores:
-            counts, edges = np.histogram(scores, _BINS, (min(0, math.floor(min(scores))), 1))
-            histograms.append((title, edges.tolist(), counts.tolist()))
-    return histograms
-
-
-def _heat_map(
-    findings: Sequence[Finding], evidence: Evidence
-) -> tuple[list[str], list[list[_Cell]]]:
-    """The classes of the first findings, then the largest, with kin side by side."""
-    kb, sizes = evidence.kb, evidence.sizes
-    ids, hierarchy = kb.classes.ids, kb.hierarchy
-    about: dict[tuple[int, int], Finding] = {}
-    for each in findings:
-        if each.axiom.kind in CLASS_KINDS and kb.signature.ids(each.axiom):
-            left, right = (ids[str(iri)] for iri in each.axiom.operands)
-            about |= dict.fromkeys(
-                [(left, right), (right, left)][: 1 + each.axiom.kind.symmetric], each
+def _row(finding: Finding, signature: Signature) -> dict[str, Any]:
+    axiom, change = finding.axiom, in_words(signature, finding)
+    named = (x for each in (axiom, *finding.add[:3]) for x in parts_of(each) if isinstance(x, str))
+    try:
+        # The page saves these lines for accepting, and only the finding's own for rejecting.
+        own, *mending = decisions_on(finding, Verdict.ACCEPT, signature)
+        saved = [[*lines([own])][2:], [*lines(mending)][2:]]
+    except AxiomScoreError:  # the decisions file cannot hold it
+        saved = []
+    return {
+        "id": digest(
+            f"{axiom} {is_fault(finding) and finding.standing} {change} {sorted(finding.digests)}"
+        ),
+        "axiom": str(axiom),
+        "type": axiom.kind,
+        "keyword": axiom.kind.manchester if axiom.is_atomic and axiom.operands[1:] else None,
+        "label": finding.label,
+        "terms": [*dict.fromkeys(named)],
+        "level": finding.level or finding.standing,
+        "group": finding.group and signature.label(finding.group),
+        "change": change,
+        "saved": saved,
+        "unsafe": finding.standing in (Standing.BLOCKED, Standing.UNCHECKED),
+        **{
+            x: getattr(finding, x)
+            for x in (
+                "standing",
+                "confidence",
+                "score",
+                "source",
+                "support",
+                "counterexamples",
+                "reason",
             )
-    named = [term for pair in about for term in pair]
-    largest = [term for term in np.argsort(-sizes, kind="stable").tolist() if term and sizes[term]]
-    terms = list(dict.fromkeys(named or largest))[:MAP_CLASSES]
-    terms.sort(key=lambda t: sorted(hierarchy.node[hierarchy.ancestors[[t]].indices].tolist()))
-    shared = evidence.overlaps[terms][:, terms].toarray().tolist()
-    cells = [
-        [_Cell(both, int(sizes[a]), about.get((a, b))) for b, both in zip(terms, line, strict=True)]
-        for a, line in zip(terms, shared, strict=True)
-    ]
-    return [kb.classes.iris[term] for term in terms], cells
+        },
+        "causes": [*map(signature.labelled, finding.causes)],
+        "violators": [
+            {
+                "title": f"{group.total:,} typed "
+                + (" + ".join(map(signature.label, group.types)) or "nothing"),
+                "chain": group.chain,
+                "names": [[name, short_name(name)] for name in group.individuals],
+                "more": group.total - len(group.individuals),
+                "suspects": {x.individual: suspicion(signature, x) for x in group.suspects},
+            }
+            for group in finding.violators
+        ],
+    }

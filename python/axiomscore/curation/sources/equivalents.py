@@ -16,7 +16,7 @@ KINDS = (Kind.EQUIVALENT,)
 
 def propose(context: Context, request: Request) -> Iterator[Finding]:
     yield from _by_members(context, request.floor)
-    yield from _by_names(context, request)
+    yield from by_names(context, request)
 
 
 def _by_members(context: Context, floor: float) -> Iterator[Finding]:
@@ -36,7 +36,7 @@ def _by_members(context: Context, floor: float) -> Iterator[Finding]:
     yield from found.findings(places, (reasons[at] for at in places))
 
 
-def _by_names(context: Context, request: Request) -> Iterator[Finding]:
+def by_names(context: Context, request: Request) -> Iterator[Finding]:
     schema, hierarchy = context.schema, context.kb.hierarchy
     left, right = nodes = np.array(triu(schema.namesakes).nonzero())
     if not len(left):

@@ -11,6 +11,7 @@ from axiomscore.axioms.namespaces import OBO, OBO_IN_OWL, OWL, RDF, RDFS, XSD
 from axiomscore.axioms.terms import Literal, Op
 from axiomscore.axioms.tokens import Node, Tree, xsd_literal
 from axiomscore.errors import AxiomScoreError
+from axiomscore.ontology.annotations import CONSIDER, REPLACED_BY
 from axiomscore.ontology.syntaxes.functional import parse_functional
 from axiomscore.ontology.syntaxes.mapping import Mapper
 
@@ -57,6 +58,7 @@ _TEXTS = {
     "exact_synonym": OBO_IN_OWL + "hasExactSynonym",
     "is_obsolete": OWL + "deprecated",
 }
+_SUCCESSORS = {"replaced_by": REPLACED_BY, "consider": CONSIDER}
 _BOUNDS = {"cardinality": Op.EXACTLY, "minCardinality": Op.MIN, "maxCardinality": Op.MAX}
 _ID_SPACES = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD, "oboInOwl": OBO_IN_OWL}
 
@@ -188,6 +190,7 @@ class _Translator:
             merged = self._iri(clause.words()[0])
             yield Node("Declaration", [Node(entity, [merged])])
             yield Node("AnnotationAssertion", [f"<{OWL}deprecated>", merged, xsd_literal("true")])
+            yield Node("AnnotationAssertion", [f"<{REPLACED_BY}>", merged, subject])
         for tag, op in (("intersection_of", Op.AND), ("union_of", Op.OR)):
             if entity == "Class" and (clauses := stanza.tagged(tag)):
                 definition = Node(op, [self._class(clause) for clause in clauses])
@@ -226,6 +229,8 @@ class _Translator:
                 value = Literal(_text(word), self._iri([*datatype, "xsd:string"][0]))
             else:
                 value = self._iri(word)
+        elif clause.tag in _SUCCESSORS and clause.value:
+            predicate, value = f"<{_SUCCESSORS[clause.tag]}>", self._iri(clause.words()[0])
         elif clause.tag == "synonym":
             word, scope = [*clause.words(), ""][:2]
             scope = scope if scope in ("EXACT", "BROAD", "NARROW") else "RELATED"

@@ -32,6 +32,8 @@ from axiomscore.prediction.schema.vectors import normalised
 
 SHORTLIST = 64
 _NEIGHBOURS = 24
+_FIRST = 64
+"""More than all the votes for a candidate."""
 
 
 class Shortlists(NamedTuple):
@@ -45,9 +47,20 @@ class Shortlists(NamedTuple):
 
 
 class Clues:
-    """Reads a schema through these edges and `present` classes, so the others leave no trace."""
+    """Reads a schema through these edges and `present` classes, so the others leave no trace.
 
-    def __init__(self, schema: Schema, edges: Ids, present: Mask) -> None:
+    `above` gives the ancestors, if they are not those by the edges. Only the `counted` classes
+    add to what is known of their ancestors.
+    """
+
+    def __init__(
+        self,
+        schema: Schema,
+        edges: Ids,
+        present: Mask,
+        above: Sparse | None = None,
+        counted: Mask | None = None,
+    ) -> None:
         self.schema, self.present = schema, present
         size, lexicon = schema.size, schema.lexicon
         label = lexicon.classes.label
@@ -57,9 +70,13 @@ class Clues:
         self.parent_shares, self.child_shares = unit(self.parents, 1), unit(self.children, 1)
         self.restriction_shares = unit(schema.restrictions[0].astype(np.float32), 1)
         itself = eye_array(size, dtype=np.float32, format="csr")
-        self.above = Hierarchy(size, edges).ancestors.astype(np.float32)
+        self.above = (Hierarchy(size, edges).ancestors if above is None else above).astype(
+            np.float32
+        )
         self.strictly_above = self.above - itself
         self.below = transposed(self.above)
+        if counted is not None:
+            self.below = scaled(self.below - itself, counted) + itself
         self.telling = scaled(self.strictly_above, rarity(self.above))
         """Each class's ancestors, weighted by how few classes share them."""
         self.ancestry = unit(self.telling, 1)
@@ -99,8 +116,15 @@ class Clues:
 
     def for_terms(self, texts: Texts, nodes: Ids | None = None) -> Shortlists:
         """By the texts alone. `nodes` says which classes they are, if they are any."""
-        batch = _Batch(self, texts, nodes)
-        return batch.shortlists()
+        return _Batch(self, texts, nodes).shortlists()
+
+    def for_absent(self, nodes: Ids, parents: Sparse) -> Shortlists:
+        """By the texts of classes that are not `present`. Their `parents` are on the lists.
+
+        Their descendants have no say, since they go wherever the class goes.
+        """
+        unheard = self.schema.kb.hierarchy.node_descendants[nodes]
+        return _Batch(self, self.schema.lexicon.classes[nodes], nodes, unheard).shortlists(parents)
 
     def for_classes(self, nodes: Ids) -> Shortlists:
         """By the texts, and by the places that the classes have already."""
@@ -110,17 +134,22 @@ class Clues:
 class _Batch:
     """The clues about some terms; every matrix has a row for each."""
 
-    def __init__(self, clues: Clues, texts: Texts, nodes: Ids | None) -> None:
+    def __init__(
+        self, clues: Clues, texts: Texts, nodes: Ids | None, unheard: Sparse | None = None
+    ) -> None:
         self.clues, self.texts, self.lexicon = clues, texts, clues.schema.lexicon
         self.count, size = texts.label.shape[0], clues.schema.size
         self.barred = csr_array((self.count, size), dtype=np.float32)
         itself = np.full(self.count, -1) if nodes is None else nodes
         if nodes is not None:
             self.barred = capped(clues.above[nodes] + clues.below[nodes])
+        if unheard is not None:
+            self.barred = unheard.astype(np.float32)
         self.own, self.vectors = texts.label.astype(np.float32), self.lexicon.weighted(texts)
         self.implied = capped(self.own + self.own @ clues.implied)
 
         def others(found: Sparse) -> Sparse:
+            found = found if unheard is None else (found - found.multiply(unheard)).tocsr()
             kept = clues.present[found.indices] & (found.indices != itself[owners(found)])
             return refilled(found, np.maximum(found.data, 0) * kept)
 
@@ -141,11 +170,14 @@ class _Batch:
     def searched(self) -> tuple[str, ...]:
         return "letters", "text", "phrases"
 
-    def shortlists(self) -> Shortlists:
+    def shortlists(self, listed: Sparse | None = None) -> Shortlists:
         votes, traits = self.votes(), self.clues.traits
         merit = summed([refilled(x, np.sqrt(x.data / peaks(x))) for x in votes.values()])
         merit = scaled(merit - merit.multiply(self.barred), self.clues.present)
-        parents, merits = best_columns(merit, SHORTLIST)
+        parents, merits = best_columns(
+            merit if listed is None else merit + listed * _FIRST, SHORTLIST
+        )
+        merits = np.where(merits >= _FIRST, merits - _FIRST + 1e-3, merits)
         counted = votes | self.tallies()
         clues: dict[str, Floats | Mask] = {"votes": merits / len(votes)}
         clues |= zip(counted, _gather(list(counted.values()), parents), strict=True)

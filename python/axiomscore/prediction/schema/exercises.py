@@ -33,7 +33,7 @@ def picks(lists: Shortlists, right: Mask, none: Mask) -> Examples:
     return Examples(lists.features, lists.open, np.column_stack([right & lists.open, none]))
 
 
-def exercises(schema: Schema) -> tuple[list[Examples], list[Examples]]:
+def exercises(schema: Schema, only_placing: bool = False) -> tuple[list[Examples], list[Examples]]:
     """Classes taken out, to be placed by their texts; and classes that may have lost a parent."""
     edges = schema.edges[needed_edges(schema)]
     size, placing, adding = schema.size, [], []
@@ -70,7 +70,7 @@ def exercises(schema: Schema) -> tuple[list[Examples], list[Examples]]:
             lists = clues.for_terms(schema.lexicon.classes[batch], batch)
             placing.append(_asked(lists, links[batch]))
         asked = (moved | (whole & (lot < 0.4))) & (lengths(clues.parents) > 0)
-        for batch in batches(np.flatnonzero(asked)):
+        for batch in () if only_placing else batches(np.flatnonzero(asked)):
             adding.append(_asked(clues.for_classes(batch), hidden[batch]))
     return placing, adding
 

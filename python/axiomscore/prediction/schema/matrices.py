@@ -61,10 +61,15 @@ def uses(matrix: Sparse) -> Ids:
     return np.bincount(matrix.indices, minlength=matrix.shape[1])
 
 
+def peak_of(matrix: Sparse) -> Floats:
+    """The greatest stored entry of each row, or 0."""
+    found: Floats = np.maximum.reduceat(np.append(matrix.data, np.float32(0)), matrix.indptr[:-1])
+    return found * (lengths(matrix) > 0)
+
+
 def peaks(matrix: Sparse) -> Floats:
     """For each stored entry, the greatest in its row."""
-    greatest = np.maximum.reduceat(np.append(matrix.data, np.float32(0)), matrix.indptr[:-1])
-    return np.repeat(greatest, lengths(matrix))
+    return np.repeat(peak_of(matrix), lengths(matrix))
 
 
 def from_rows(columns: Ids, values: Floats, width: int) -> Sparse:

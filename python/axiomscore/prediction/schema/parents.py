@@ -86,6 +86,14 @@ class ParentRanker:
             self._weights, self._lessons = Weights(*(_learned(*each) for each in tasks)), placing
         return self._weights
 
+    @cached_property
+    def placing(self) -> Floats:
+        """`weights.placing`, which takes half as long to learn alone."""
+        if self._weights is not None:
+            return self._weights.placing
+        names = self._by_text(np.zeros(1, dtype=np.int64)).names
+        return _learned("placing", names, exercises(self.schema, only_placing=True)[0])
+
     @property
     def networks(self) -> list[Network]:
         """For new terms only: the rows of classes must not change with every edit."""

@@ -47,6 +47,34 @@ def parent_reason(schema: Schema, node: int, parent: int, clues: Floats) -> str:
     return text_reason(schema, name, schema.lexicon.classes.meaning[node], parent, clues)
 
 
+def doubt_reason(schema: Schema, node: int, parent: int) -> str:
+    """The most readable sign that a parent is wrong. The confidence rests on many more."""
+    name, target, texts = schema.name(node), schema.name(parent), schema.lexicon.classes
+    if schema.opposed(np.array([node]), np.array([parent]))[0]:
+        return f"the labels of {name} and {target} contradict each other"
+    [under], [apart], [beside] = schema.analogies.of(np.array([node]), np.array([parent]))
+    if apart > 3 * under + 1:
+        count, how = (
+            (beside, "siblings") if 2 * beside > apart else (apart, "not one under the other")
+        )
+        return f"{count} of the {apart + under} other pairs whose labels differ like this are {how}"
+    siblings = np.array([x for x in row(schema.children, parent) if x != node], dtype=np.int64)
+    lacking = sorted(_set(texts.label, parent) - _set(texts.named, node))
+    counts = texts.named[siblings][:, lacking].sum(axis=0)
+    if lacking and 2 * counts.max() > len(siblings) > 0:
+        word, count = schema.lexicon.word(lacking[counts.argmax()]), int(counts.max())
+        others = (
+            f"{count} of the {len(siblings)} other classes"
+            if siblings[1:].size
+            else "the other class"
+        )
+        return f'{name} lacks the word "{word}", unlike {others} under {target}'
+    return (
+        f"by its name and description, {name} is unlike {target}"
+        + " and the classes under it" * bool(len(siblings))
+    )
+
+
 def sibling_reasons(siblings: Siblings, pairs: Ids) -> Iterator[str]:
     schema = siblings.schema
     disjoint, total = siblings.tally

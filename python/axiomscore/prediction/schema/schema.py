@@ -13,10 +13,11 @@ from axiomscore.arrays import Floats, Ids, Mask, Sparse, incidence
 from axiomscore.axioms.decisions import DecisionsInput
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind
 from axiomscore.axioms.terms import Expression, Op
-from axiomscore.axioms.vocabulary import local_name
+from axiomscore.axioms.vocabulary import namespace_of
 from axiomscore.errors import AxiomScoreError
 from axiomscore.ontology.decided import Decided
 from axiomscore.ontology.ontology import Ontology
+from axiomscore.prediction.schema.analogies import Analogies
 from axiomscore.prediction.schema.texts import Lexicon, entry_of
 from axiomscore.prediction.schema.vectors import TextModel
 
@@ -89,6 +90,10 @@ class Schema:
         return Lexicon(entries, self.live, self.text_model)
 
     @cached_property
+    def analogies(self) -> Analogies:
+        return Analogies(self.lexicon, self.kb.hierarchy, self.live)
+
+    @cached_property
     def namesakes(self) -> Sparse:
         """Node × node, symmetric: they share a name, but for case, punctuation and plurals."""
         texts, groups = self.lexicon.classes, defaultdict(list)
@@ -136,10 +141,5 @@ class Schema:
     def namespace(self) -> Ids:
         """A number for each node's namespace, or its OBO prefix."""
         iris = (self.kb.classes.iris[term] for term in self.representative)
-        stems = [iri.rstrip("0123456789") if iri[-1].isdigit() else _stem(iri) for iri in iris]
-        numbers: Ids = np.unique(stems, return_inverse=True)[1]
+        numbers: Ids = np.unique([*map(namespace_of, iris)], return_inverse=True)[1]
         return numbers
-
-
-def _stem(iri: str) -> str:
-    return iri.removesuffix(local_name(iri))

@@ -165,6 +165,13 @@ class Lexicon:
         found: Ids = (scaled(same, self._live) + texts.mentions["is name"]).argmax(axis=1)
         return found
 
+    def word(self, column: int) -> str:
+        return self._words[column]
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return list(self._ids[0])
+
     def contradicted(self, labels: Sparse) -> Sparse:
         """The words that would contradict each label."""
         return (labels @ self._opposites) > labels

@@ -13,6 +13,7 @@ public final class Candidate {
   private double confidence;
   private Source source;
   private String standing;
+  private String level;
   private String reason;
   private List<String> details;
 
@@ -48,7 +49,7 @@ public final class Candidate {
     return high;
   }
 
-  /** For a suggestion, the chance that a curator accepts it; otherwise NaN. */
+  /** For a suggestion or a question of an audit, the chance that it is right; otherwise NaN. */
   public double confidence() {
     return confidence;
   }
@@ -59,7 +60,7 @@ public final class Candidate {
   }
 
   /**
-   * For a finding: suggested, question, blocked, violated or unsatisfiable. Otherwise entailed;
+   * For a finding: suggested, question, blocked, or the kind of fault, such as violated. Otherwise entailed;
    * open, if it is safe to add; or contradicted. Either may be unchecked instead.
    */
   public String standing() {
@@ -68,7 +69,12 @@ public final class Candidate {
 
   /** Whether this is an audit finding: about what the ontology says, not about what it lacks. */
   public boolean isFault() {
-    return standing.equals("violated") || standing.equals("unsatisfiable");
+    return level != null;
+  }
+
+  /** For an audit finding: error, warning or question. Otherwise null. */
+  public String level() {
+    return level;
   }
 
   /** Whether it has been checked, and can be added without breaking anything. */

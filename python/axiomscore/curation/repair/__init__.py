@@ -1,0 +1,1 @@
+"""What is likeliest to be wrong in each clash, and the deletions that end them all."""
