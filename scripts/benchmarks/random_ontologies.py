@@ -11,6 +11,7 @@ from hermit import Hermit
 
 import axiomscore
 from axiomscore.axioms.terms import THING
+from axiomscore.axioms.unscored import statement
 from axiomscore.curation.finding import Finding
 from axiomscore.errors import AxiomScoreError
 from axiomscore.operations.findings import decide
@@ -124,7 +125,7 @@ class Case:
     def objections(self) -> Iterator[str]:
         """Each way in which we differ from HermiT."""
         judge, reviewer = Hermit(self.text), axiomscore.Reviewer(self.path)
-        faults = reviewer.audit()
+        faults = reviewer.audit("error")
         empty = {str(x.axiom.operands[0]) for x in faults if x.standing == "unsatisfiable"}
         clashing = THING in empty or any(each.standing == "violated" for each in faults)
         self.checked["consistent" if judge.consistent else "inconsistent"] += 1
@@ -133,6 +134,8 @@ class Case:
         if clashing == judge.consistent:
             yield "false alarm" if clashing else "missed inconsistency"
         yield from ("wrong causes" for each in faults if not self._is_proved(each))
+        if clashing and THING not in empty:
+            yield from self._repaired(reviewer)
         if judge.consistent and not clashing:
             before = judge.empty()
             meant = {
@@ -143,9 +146,37 @@ class Case:
             yield from self._counts(judge, reviewer, before)
             yield from self._additions(reviewer, before)
 
+    def _repaired(self, reviewer: axiomscore.Reviewer) -> Iterator[str]:
+        repair, kb = reviewer.repair(self.path.with_suffix(".ru")), reviewer.kb
+        if not repair.left:
+            self.checked["repairs"] += 1
+            types, relations, values, same, _ = vars(kb.assertions).values()
+            facts = [statement("ClassAssertion", y, x) for x, y in types]
+            facts += [statement("ObjectPropertyAssertion", p, x, y) for x, p, y in relations]
+            facts += [statement("DataPropertyAssertion", p, x, y) for x, p, y in values]
+            facts += [statement("SameIndividual", *sorted(pair)) for pair in same]
+            gone = {each.statement for each in repair.facts}
+            rest = kb.without([each.statement for each in repair.axioms]).logical_axioms
+            if not Hermit(more=[*rest, *(x for x in facts if x not in gone)]).consistent:
+                yield "violations after the repair"
+
     def _is_proved(self, fault: Finding) -> bool:
         self.checked["findings"] += 1
         subject = str(fault.axiom.operands[0])
+        if fault.standing in ("cycle", "equivalent"):
+            # Whichever of the two has a member, the other must have it too.
+            has, lacks = (
+                ("ClassAssertion(<{}> <urn:x>)", "ClassAssertion(ObjectComplementOf(<{}>) <urn:x>)")
+                if fault.axiom.kind == "EquivalentClasses"
+                else (
+                    f"{x}ObjectPropertyAssertion(<{{}}> <urn:x> <urn:y>)" for x in ("", "Negative")
+                )
+            )
+            ways = fault.axiom.operands, fault.axiom.operands[::-1]
+            return not any(
+                Hermit(more=[*fault.causes, has.format(a), lacks.format(b)]).consistent
+                for a, b in ways
+            )
         use = {
             "SubClassOf": "ClassAssertion(<{}> <urn:x>)",
             "SubObjectPropertyOf": "ObjectPropertyAssertion(<{}> <urn:x> <urn:y>)",

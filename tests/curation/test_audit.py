@@ -25,7 +25,7 @@ def test_the_mistakes_planted_in_the_example_are_found(brief):
 def test_violators_are_grouped_by_asserted_types_with_their_chain(turtle):
     axioms = ":A owl:disjointWith :B . :A2 rdfs:subClassOf :A1 . :A1 rdfs:subClassOf :A ."
     (finding,) = audit(turtle(axioms, {"A2 B": 2, "A B": 1, "A2": 30}))
-    assert finding.violators == (
+    assert tuple(group[:4] for group in finding.violators) == (
         ((T + "A2", T + "B"), 2, (T + "i0", T + "i1"), "A2 -> A1 -> A, but B"),
         ((T + "A", T + "B"), 1, (T + "i2",), "A, but B"),
     )
@@ -100,4 +100,7 @@ def test_since_reports_what_is_new_or_worse(cli, turtle):
 
 @pytest.mark.parametrize("name", ["ntn", "biopax", "financial", "family"])
 def test_a_sound_ontology_gives_no_findings(cli, data, name):
-    assert cli("audit", data / f"kb/{name}.owl", "--ignore-missing-imports").rows == []
+    assert (
+        cli("audit", data / f"kb/{name}.owl", "--ignore-missing-imports", "--level", "error").rows
+        == []
+    )

@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from axiomscore import audit
 from support import EXAMPLE
 
 OFFLINE = [
@@ -42,13 +43,15 @@ def report(browser, cli, tmp_path):
 
 
 def column(page, number):
-    return page.locator(f".findings tbody tr:visible td:nth-child({number})").all_inner_texts()
+    return page.locator(
+        f".findings tbody tr:visible td:nth-child({number}){' .statement' * (number == 2)}"
+    ).all_inner_texts()
 
 
 def test_findings_can_be_searched_sorted_and_found_from_the_map(report):
     page, run = report("suggest", EXAMPLE)
     assert len(column(page, 1)) == len(run.rows)
-    assert sum(int(n or 0) for n in page.locator(".bars span").all_inner_texts()) == len(run.rows)
+    assert not page.locator(".bars").count()  # every score is 1, which makes no chart
 
     for descending in (False, True):
         page.get_by_role("button", name="Support").click()
@@ -72,10 +75,72 @@ def test_labels_stay_text_and_the_page_is_written_when_the_check_fails(report, t
     assert run.status == 1
     assert column(page, 2) == [f"{label} DisjointWith B"]
     assert not page.locator("img").count()
-    page.click("summary")
-    assert "i0" in page.inner_text("details li")
+    page.get_by_text("Individuals, by").click()
+    assert "i0 — likeliest wrong: i0 Type" in page.inner_text("details li")
 
 
 def test_a_page_without_findings_says_so(report, turtle):
     page, _ = report("audit", turtle(":A rdfs:subClassOf :B ."))
     assert "No findings." in page.inner_text("body")
+
+
+MIXED = """:Vehicle a owl:Class ; rdfs:label "vehicle" ; rdfs:comment "It carries <b>loads</b>." .
+:Van a owl:Class ; rdfs:label "van" ; rdfs:subClassOf :Vehicle .
+:Cab a owl:Class ; rdfs:label "cab" ; rdfs:subClassOf :Van, :Vehicle .
+<javascript:alert(1)> a owl:Class ; rdfs:label "\\"bus\\"" ; rdfs:subClassOf :Van, :Vehicle .
+:A owl:disjointWith :B ."""
+
+
+def test_decisions_are_made_by_keyboard_kept_and_merged(report, turtle, cli, tmp_path):
+    ontology, held = turtle(MIXED, {"A B": 1}), tmp_path / "d.tsv"
+    page, run = report("audit", ontology, "--base-iri", "")
+    assert [row["level"] for row in run.rows] == ["error", "warning", "warning"]
+    for key in "jraak":  # the last row has none after it, so "k" reaches the second
+        page.keyboard.press(key)
+    page.keyboard.press("u")
+    page.locator("tbody tr").nth(1).get_by_role("button", name="Accept").click()
+    page.locator("tbody tr").nth(2).get_by_role("button", name="Accept").click()
+    page.reload()
+    assert page.locator('[aria-pressed="true"]').all_inner_texts() == ["Reject", "Accept"]
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save decisions (2)").click()
+    changes = tmp_path / "c.kgcl"
+    merged = cli(
+        "decide", ontology, "--decisions", held, "--merge", download.value.path(), "-o", changes
+    )
+    assert merged.status == 0, merged.err
+    assert changes.read_text() == "delete edge 'cab' rdfs:subClassOf 'vehicle'\n"
+    assert len(audit(ontology, decisions=held, base_iris="")) == 1
+
+
+def test_levels_filter_and_terms_have_links_and_definitions(report, turtle):
+    page, _ = report("audit", turtle(MIXED, {"A B": 1}), "--base-iri", "")
+    page.select_option("#level", "warning")
+    assert len(column(page, 1)) == 2
+    assert "vehicle: It carries <b>loads</b>." in page.locator(".definition").all_inner_texts()
+    links = {each.get_attribute("href") for each in page.locator("tbody a").all()}
+    assert links == {"http://example.org/t#Cab", "http://example.org/t#Vehicle"}
+    page.fill("#search", "jar")
+    assert page.locator("#save").is_disabled()
+
+
+def test_a_merge_is_checked_against_the_ontology_as_it_is_now(report, cli, tmp_path):
+    page, _ = report("suggest", EXAMPLE, "--type", "SubClassOf", "--class", "Otter", "--top", 1)
+    page.get_by_role("button", name="Accept").click()
+    with page.expect_download() as download:
+        page.click("#save")
+    edited = tmp_path / "park.ttl"
+    edited.write_text(EXAMPLE.read_text() + "\n:Otter owl:disjointWith :Carnivore .")
+    run = cli("decide", edited, "--decisions", tmp_path / "d.tsv", "--merge", download.value.path())
+    assert "cannot accept otter SubClassOf carnivore" in run.err
+
+
+def test_a_long_list_is_shown_a_page_at_a_time(report, turtle):
+    live = "".join(f":C{n} rdfs:subClassOf :Old . " for n in range(250))
+    page, _ = report("audit", turtle(live + ":Old owl:deprecated true ."))
+    assert page.inner_text("#shown") == "1 to 100 of 250"
+    page.click("#next")
+    page.keyboard.press("k")
+    assert page.locator("tr:focus td").first.inner_text() == "100"
+    page.fill("#search", "#C249>")
+    assert column(page, 2) == ["C249 SubClassOf Old"]

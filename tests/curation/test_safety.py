@@ -75,7 +75,7 @@ def test_past_the_budget_nothing_is_recommended_or_called_clean(cli, turtle, tmp
     assert cli("audit", ontology).err.endswith("No findings.\n")
     run = cli("audit", ontology, *short, "--format", "json", "--fail-on", "any")
     assert (run.status, [row["standing"] for row in json.loads(run.out)]) == (0, ["unchecked"])
-    assert "ObjectUnionOf(U1 U2)" in run.err.splitlines()[-1]
+    assert "U SubClassOf U1 or U2" in run.err.splitlines()[-1]
     assert cli("audit", ontology, *short, "--fail-on", "unchecked").status == 1
     run = cli(
         "decide", ontology, "--decisions", tmp_path / "d", "--accept", "A DisjointWith B", *short

@@ -56,11 +56,13 @@ def test_decide_takes_every_row_that_audit_prints(cli, turtle, decisions, monkey
         with monkeypatch.context() as patch:
             patch.setattr(sys.stdout, "isatty", lambda: True)
             lines = cli("audit", ontology).out.splitlines()[2:]
-            shown = [line.split(")  ")[0] + ")" for line in lines if line[0] != " "]
+            shown = [
+                line.split(None, 1)[1].split(")  ")[0] + ")" for line in lines if line[0] != " "
+            ]
         for text in shown if form == "terminal" else [row[form] for row in rows]:
             run = cli("decide", ontology, "--decisions", decisions, "--reject", text)
             assert run.status == 0, run.err
-    assert len(read_decisions(decisions)) == len(rows)
+    assert sum(x.topic == "audit" for x in read_decisions(decisions)) == len(rows)
     assert cli("audit", ontology, "--decisions", decisions, "--fail-on", "any").status == 0
 
 
@@ -91,7 +93,8 @@ def test_violators_past_those_named_are_remembered(turtle, decisions):
     old, new = turtle(APART, {"A B": 300}), turtle(APART + ":zz a :A, :B .", {"A B": 300})
     decide(old, decisions, audit(old, examples=1), "accept")
     [found] = audit(new, decisions=decisions)
-    assert found.reason.startswith("301 individuals are in both; 1 not seen before; for example zz")
+    assert found.counterexamples == 301
+    assert "; 1 not seen before; for example zz" in found.reason
     assert "i17" not in decisions.read_text()
 
 
@@ -99,7 +102,7 @@ def test_violators_in_data_files_are_set_aside_only_if_decide_sees_them(cli, tur
     ontology, data = turtle(APART), turtle(":rex a :A, :B .")
     gate = ("audit", ontology, "--data", data, "--decisions", decisions, "--fail-on", "any")
     reject = ("decide", ontology, "--decisions", decisions, "--reject", "A DisjointWith B")
-    assert "give those as --data" in cli(*reject).err
+    assert "give other violators as --data" in cli(*reject).err
     assert cli(*gate).status == 1
     assert cli(*reject, "--data", data).status == cli(*gate).status == 0
 
@@ -117,6 +120,9 @@ def test_in_json_violators_are_data(cli, turtle):
         cli("audit", turtle(APART + ':A rdfs:label "an A" .', {"A B": 2}), "--format", "json").out
     )
     assert (row["label"], row["standing"]) == ("'an A' DisjointWith B", "violated")
+    suspects = row["violators"][0].pop("suspects")
+    assert [each["individual"] for each in suspects] == [T + "i0", T + "i1"]
+    assert row["suspects"] == [each["statements"][0] for each in suspects]
     assert row["violators"] == [
         {
             "types": [T + "A", T + "B"],

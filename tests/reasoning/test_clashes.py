@@ -143,7 +143,7 @@ def test_an_axiom_that_the_reasoner_refuses_does_not_stop_it(turtle, brief):
         :A1 rdfs:subClassOf :A ."""
     found = audit(turtle(TERMS + odd))
     assert brief(found) == ["SubClassOf(Z Nothing)"]
-    assert ["xsd:length" in each.label for each in found.unchecked] == [True]
+    assert ["[length" in each.label for each in found.unchecked] == [True]
 
 
 def test_the_mad_cow(data):

@@ -61,7 +61,7 @@ def test_an_implied_type_that_clashes_is_a_finding_and_no_member(turtle):
     axioms += "[ owl:onProperty :q ; owl:allValuesFrom :C ] . :x :p :i0, :y . :i0 :q :z ."
     ontology = turtle(TERMS + axioms, {"A": 3})
     assert [counts(ontology, f"{name} SubClassOf Thing")[0] for name in "ABC"] == [3, 1, 0]
-    [found] = axiomscore.audit(ontology)
+    [found] = axiomscore.audit(ontology, level="error")
     assert (found.label, found.violators[0].individuals) == ("p Range B", (T + "i0",))
 
 

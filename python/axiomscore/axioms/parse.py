@@ -77,11 +77,15 @@ def parse_axiom(text: str, names: Names) -> Axiom:
 
 
 def parse_stated(text: str, names: Names) -> Axiom:
-    """As `parse_axiom`, but also of a type that is not scored, in functional syntax."""
+    """As `parse_axiom`, also of a type that is not scored: in functional syntax, or `x Type C`."""
     tokens = Tokens(text)
-    if tokens.next not in FORMS or tokens.peek() != "(":
+    if tokens.next in FORMS and tokens.peek() == "(":
+        head, trees = functional_node(tokens, tokens.take())
+    elif tokens.peek() == "Type":
+        individual, _ = tokens.take(), tokens.take()
+        head, trees = "ClassAssertion", [description(tokens), individual]
+    else:
         return parse_axiom(text, names)
-    head, trees = functional_node(tokens, tokens.take())
     tokens.expect(END)
     return statement(head, *_Resolver(names).arguments(head, FORMS[head], _unglossed(trees, names)))
 

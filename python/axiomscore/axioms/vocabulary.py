@@ -12,7 +12,7 @@ import numpy as np
 
 from axiomscore.arrays import Ids, Mask
 from axiomscore.axioms.kinds import Kind, Sort
-from axiomscore.axioms.namespaces import XSD
+from axiomscore.axioms.namespaces import RDFS, XSD
 from axiomscore.axioms.phrases import phrase
 from axiomscore.axioms.terms import (
     BOTTOM_DATA_PROPERTY,
@@ -139,8 +139,8 @@ class Signature:
     def labelled(self, axiom: Axiom) -> str:
         """The axiom as people read it: with labels, and mostly in Manchester syntax."""
         kind, operands = axiom
-        if kind == "AnnotationAssertion":  # the label would only repeat its value
-            return axiom.render(local_name)
+        if kind == "AnnotationAssertion":  # its label is shared, and so does not name the term
+            return axiom.render().replace(f"<{RDFS}label>", "rdfs:label", 1)
         if kind is Kind.EQUIVALENT:  # a definition follows the class that it defines
             operands = tuple(sorted(operands, key=lambda each: isinstance(each, Expression)))
         names = [phrase(operand, self.name) for operand in operands]

@@ -80,7 +80,7 @@ def _undescribed(context: Context, terms: Vocabulary) -> Iterator[tuple[str, Seq
 
 
 def _is_usual(count: int, iris: Sequence[str]) -> bool:
-    return 2 * count > len(iris)
+    return 3 * count > 2 * len(iris)
 
 
 def _is_numbered(iri: str) -> bool:

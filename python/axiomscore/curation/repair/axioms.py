@@ -22,8 +22,6 @@ _ALIKE = 0.8
 
 class Blame(NamedTuple):
     conflicts: list[Conflict]
-    members: int
-    """How many individuals the axiom applies to."""
     reason: str
 
 
@@ -40,11 +38,7 @@ class Axioms:
         for conflict in self.conflicts:
             for axiom, support in self._causing(conflict):
                 caused[axiom].append((conflict, support))
-        sizes = {
-            axiom: min(map(members, self._subjects(axiom)))
-            for axiom in caused
-            if axiom not in trusted
-        }
+        sizes = {axiom: min(map(members, self._subjects(axiom))) for axiom in caused}
         settled = set[int]()
         while True:
             ranked = []
@@ -63,8 +57,9 @@ class Axioms:
             _, axiom, own, count, size = max(ranked)
             settled.update(id(each.options) for each in own)
             sizes = {x[1]: sizes[x[1]] for x in ranked}
-            reason = f"it brings {share(count, size)} of its individuals into a clash"
-            yield axiom, Blame(own, size, reason.replace("all of", "all"))
+            reason = f"it brings {share(count, size)} individuals that it applies to into a clash"
+            if axiom not in trusted:  # then the facts are to blame, and not the next best axiom
+                yield axiom, Blame(own, reason)
 
     def _is_pattern(self, axiom: Axiom, caused: list[tuple[Conflict, float]], count: int) -> bool:
         """A small class may have been given to strangers by mistake. They have little in common."""

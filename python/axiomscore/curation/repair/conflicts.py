@@ -68,11 +68,13 @@ def conflicts(knowledge: Knowledge, traits: Traits, clashes: Sequence[Clash]) ->
                     yield seen[key]._replace(clash=clash)
                 continue
             causes = clash.causes_at(at) if at and clash.causes_at else clash.causes
+            # Where other traits lead to the same class, deleting one of them is not enough.
+            backed = {(node, x): len(side) - 1 for side in sides for x in side}
             for member in members if seeds.alone[node] else [node]:
                 names = {seeds.name(node): seeds.name(member)}
                 facts = tuple(renamed(each, names) for each in causes if is_assertion(each))
                 yield Conflict(
-                    clash, node, member, _singly(traits, [*filter(is_triple, facts)]), facts
+                    clash, node, member, _singly(traits, [*filter(is_triple, facts)], backed), facts
                 )
 
 
@@ -122,7 +124,7 @@ def _options(
     return sorted(options, key=lambda each: (each.support, each.traits))
 
 
-def _singly(traits: Traits, facts: list[Axiom]) -> list[Option]:
+def _singly(traits: Traits, facts: list[Axiom], backed: dict[tuple[int, int], int]) -> list[Option]:
     """Any one of these would do. A link between two names fits worst, having no trait to fit."""
     fits = {
         fact: min((_fit(traits, *each) for each in traits.given_by(fact)), default=-1)
@@ -130,6 +132,8 @@ def _singly(traits: Traits, facts: list[Axiom]) -> list[Option]:
         else -2
         for fact in facts
     }
+    for fact in facts:
+        fits[fact] += sum(backed.get(each, 0) for each in traits.given_by(fact))
     order = sorted(fits, key=lambda fact: (fits[fact], digest(str(fact))))
     reason = f"of the {len(order)} statements in the clash, it fits the individual's others least"
     if len(order) == 1:

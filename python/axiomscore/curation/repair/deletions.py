@@ -1,6 +1,6 @@
 """A small set of deletions after which no individual violates anything."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import vstack
 
 from axiomscore.arrays import incidence
-from axiomscore.axioms.terms import Axiom, Literal
+from axiomscore.axioms.terms import NOTHING, Axiom, Literal
 from axiomscore.axioms.vocabulary import Signature
 from axiomscore.curation.repair.culprits import Culprits
 from axiomscore.errors import AxiomScoreError
@@ -58,6 +58,8 @@ def repair(evidence: Evidence, knowledge: Knowledge, trusted: Collection[Axiom])
         elif new.keys() <= gone.keys():
             break
         gone |= new
+        if empty := [x for x in new if x.operands[0] == NOTHING]:  # these count as axioms too
+            kb = kb.without(empty)
         facts = _without(facts, kb.signature, new)
         knowledge = Knowledge(kb, facts, reasoner)
     left = {each.blamed: Deletion(each.blamed, each.chain) for each in clashes}
@@ -88,7 +90,7 @@ def _with_names(stated: Evidence, knowledge: Knowledge) -> Facts:
     return facts
 
 
-def _without(facts: Facts, signature: Signature, statements: Iterable[Axiom]) -> Facts:
+def _without(facts: Facts, signature: Signature, statements: Collection[Axiom]) -> Facts:
     ids = {name: at for at, name in enumerate(facts.names)}
     columns, links = {iri: at for at, iri in enumerate(facts.types)}, facts.links
     literals = {x: at for at, x in enumerate(links.literals if links else ())}
@@ -114,6 +116,8 @@ def _without(facts: Facts, signature: Signature, statements: Iterable[Axiom]) ->
             at for at, x in zip(near, rows[near].tolist(), strict=True) if tuple(x) in gone[table]
         ]
         links = replace(links, **{table: np.delete(rows, hit, axis=0)})  # type: ignore[type-var]
+    if links:
+        links = replace(links, axioms=[x for x in links.axioms if x not in statements])
     who, what = np.array([*gone["types"]], dtype=np.int64).reshape(-1, 2).T
     changed, place = np.unique(who, return_inverse=True)
     rest = facts.sets[facts.set_of[changed]] > incidence(

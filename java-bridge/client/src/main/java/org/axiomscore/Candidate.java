@@ -60,8 +60,8 @@ public final class Candidate {
   }
 
   /**
-   * For a finding: suggested, question, blocked, or the kind of fault, such as violated. Otherwise entailed;
-   * open, if it is safe to add; or contradicted. Either may be unchecked instead.
+   * For a finding: suggested, question, blocked, or the kind of fault, such as violated. Otherwise
+   * entailed; open, if it is safe to add; or contradicted. Either may be unchecked instead.
    */
   public String standing() {
     return standing;
