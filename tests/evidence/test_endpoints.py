@@ -15,7 +15,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 import requests
 
-from axiomscore import AxiomScoreError, assess, audit, read_evidence
+from axiomscore import AxiomScoreError, Reviewer, assess, audit, read_evidence
 from axiomscore.axioms.terms import Op
 from axiomscore.files import web
 from axiomscore.ontology.triples import read_triples
@@ -123,6 +123,7 @@ def virtuoso(files, tmp_path_factory):
     with running([command, "-f"], folder, "Server online"):
         load = "exec=DB.DBA.TTLP(file_to_string_output('data.ttl'), '', 'urn:g', 255);"
         load += "DB.DBA.TTLP('<urn:x> a <http://example.org/C1> .', '', 'urn:other');"
+        load += 'GRANT SPARQL_UPDATE TO "SPARQL";'
         subprocess.run(
             [isql, f"127.0.0.1:{sql}", "dba", "dba", load], check=True, capture_output=True
         )
@@ -148,7 +149,16 @@ def java_server(name):
 @pytest.fixture(scope="module")
 def fuseki(graphs):
     port, jar = free_port(), java_server("jena-fuseki-server.jar")
-    command = [*JAVA, "-jar", jar, "--localhost", f"--port={port}", f"--file={graphs}", "/data"]
+    command = [
+        *JAVA,
+        "-jar",
+        jar,
+        "--localhost",
+        "--update",
+        f"--port={port}",
+        f"--file={graphs}",
+        "/data",
+    ]
     with running(command, graphs.parent, answers(port, "$/ping")):
         yield f"http://127.0.0.1:{port}/data/sparql"
 
@@ -346,3 +356,26 @@ def test_credentials_are_sent_and_never_shown(files, proxy, monkeypatch, cli, tm
 def test_two_endpoints_are_refused(files, proxy, oxigraph):
     with pytest.raises(AxiomScoreError, match="one endpoint only"):
         read_evidence(files[1], [proxy.url, oxigraph])
+
+
+@pytest.mark.parametrize("server", ["fuseki", "rdf4j", "virtuoso"])
+def test_a_repair_ends_the_violations_in_a_real_store(server, request, turtle, tmp_path):
+    url, client = request.getfixturevalue(server), requests.Session()
+    target = {"fuseki": url.replace("sparql", "update"), "rdf4j": url + "/statements"}
+
+    def update(text):
+        answer = client.post(target.get(server, url), {"update": text})
+        assert answer.ok, answer.text
+
+    ontology = turtle(":A owl:disjointWith :B . :A1 rdfs:subClassOf :A .")
+    facts = "GRAPH <urn:g> { :x a :A, :A1, :B . :y a :A, :A1, :B . :z a :B }"
+    facts += "" if server == "virtuoso" else " :x a :B . :w a :A, :A1, :B"
+    update(f"PREFIX : <http://example.org/t#> INSERT DATA {{ {facts} }}")
+    try:
+        found = Reviewer(ontology, data=url).repair(tmp_path / "repair.ru")
+        assert len(found.facts) == 2 + (server != "virtuoso")
+        update((tmp_path / "repair.ru").read_text())
+        assert not audit(ontology, data=url)
+        assert read_evidence(ontology, url).sizes[1:].tolist() == [len(found.facts)] * 2 + [1]
+    finally:
+        update(f"PREFIX : <http://example.org/t#> DELETE DATA {{ {facts} }}")

@@ -23,7 +23,7 @@ CLOSED_PIPE = 141
 COMMANDS = {
     "find missing and wrong axioms": {
         "suggest": "rank the axioms worth adding to an ontology",
-        "audit": "report asserted axioms that the evidence speaks against",
+        "audit": "find errors, faults in upkeep and doubtful parents, and how to mend them",
         "place": "find parents for terms that are not in the ontology yet",
         "decide": "accept or reject findings, and write out the accepted ones",
         "review": "answer questions about the least certain candidates",

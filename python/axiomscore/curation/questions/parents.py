@@ -90,7 +90,7 @@ def _finding(context: Context, found: Judged, at: int) -> Finding:
         reason += f"; it is also under {listing(map(schema.name, others))}"
     elif schema.live[above].any():
         rival = int(above[schema.live[above]][-1])
-        reason += f"; nothing fits well, so it may belong straight under {schema.name(rival)}"
+        reason += f"; it may belong straight under {schema.name(rival)}"
     add = [context.axiom(Kind.SUBCLASS, child, schema.representative[rival])] * bool(rival)
     return misplaced(
         axiom,

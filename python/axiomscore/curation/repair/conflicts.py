@@ -116,7 +116,7 @@ def _options(
             reason += f", which goes with {listing(map(traits.name, backing))}"
         elif named[at - 1] > 2 * named[at]:
             reason += ", which fits the individual's name better"
-        elif kept and abs(stated[at - 1] - stated[at]) < 0.5:
+        elif 0 < len(kept) <= len(side) and abs(stated[at - 1] - stated[at]) < 0.5:
             reason += ", though little tells them apart"
         support = stated[at] + named[at] + _TIE * log(traits.holders[side].min() + 1)
         statements = tuple(each for x in side for each in traits.statements(individual, x))
