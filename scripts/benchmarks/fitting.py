@@ -17,7 +17,7 @@ from axiomscore.curation.pipeline import Pipeline
 from axiomscore.ontology.ontology import Ontology
 from axiomscore.operations.reviewer import DEFAULT_KINDS
 from axiomscore.prediction.confidence import log_odds
-from axiomscore.prediction.schema.fit import ranker_for
+from axiomscore.prediction.schema.parents import ranker_for
 
 FIRMNESS = 0.5
 # A clue may weigh nothing, but never the wrong way: the verdicts are too few to be trusted so far.

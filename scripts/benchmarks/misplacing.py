@@ -24,8 +24,8 @@ from axiomscore.ontology.ontology import Ontology
 from axiomscore.ontology.read import read_ontology
 from axiomscore.operations.reviewer import Reviewer
 from axiomscore.prediction.schema.choice import Examples, fitted
-from axiomscore.prediction.schema.fit import ranker_for
 from axiomscore.prediction.schema.misplaced import doubts, removal_clues
+from axiomscore.prediction.schema.parents import ranker_for
 from axiomscore.reasoning.normalise import Normaliser
 from axiomscore.reasoning.saturation import Saturation
 

@@ -150,3 +150,12 @@ def test_only_a_stated_axiom_is_removed_and_only_our_kgcl_is_replaced(turtle, cl
     (own := tmp_path / "own.kgcl").write_text("obsolete GO:1\n")
     assert cli("decide", path, *held, "--remove", "C SubClassOf B", "-o", own).status == 2
     assert own.read_text() == "obsolete GO:1\n"
+
+
+def test_primes_tell_names_apart(turtle):
+    labels = "alpha lobe", "alpha' lobe", "alpha'' lobe", "Graves' disease", "Graves disease"
+    axioms = "".join(
+        f':C{n} rdfs:label "{x}" ; rdfs:subClassOf :V . ' for n, x in enumerate(labels)
+    )
+    [found] = (each for each in audit(turtle(axioms), top=0) if each.standing == "duplicate")
+    assert "Graves" in found.label

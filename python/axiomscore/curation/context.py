@@ -13,8 +13,7 @@ from axiomscore.curation.scope import Scope
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.ontology.ontology import Ontology
 from axiomscore.prediction.model import Model
-from axiomscore.prediction.schema.fit import ranker_for
-from axiomscore.prediction.schema.parents import ParentRanker
+from axiomscore.prediction.schema.parents import ParentRanker, ranker_for
 from axiomscore.prediction.schema.schema import Schema
 from axiomscore.reasoning.reasoner import Reasoner
 from axiomscore.scoring.scorer import Scorer

@@ -19,8 +19,7 @@ from axiomscore.prediction.confidence import POSSIBLE, confidence, log_odds
 from axiomscore.prediction.model import Model, as_model
 from axiomscore.prediction.schema.clues import SHORTLIST
 from axiomscore.prediction.schema.exercises import batches
-from axiomscore.prediction.schema.fit import ranker_for
-from axiomscore.prediction.schema.parents import ParentRanker
+from axiomscore.prediction.schema.parents import ParentRanker, ranker_for
 from axiomscore.prediction.schema.reasons import text_reason
 from axiomscore.prediction.schema.texts import Entry
 from axiomscore.progress import track

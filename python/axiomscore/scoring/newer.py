@@ -49,6 +49,6 @@ class NewerClasses:
 
     @cached_property
     def _ranker(self) -> "ParentRanker":
-        from axiomscore.prediction.schema.fit import ranker_for
+        from axiomscore.prediction.schema.parents import ranker_for
 
         return ranker_for(self._kb, self._model.part(Kind.SUBCLASS), None, None)

@@ -27,6 +27,7 @@ def write_report(path: PathLike, title: str, findings: Findings, evidence: Evide
     page, signature = files("axiomscore.curation.output") / "page", evidence.signature
     script, style = ((page / name).read_text("utf-8") for name in ("report.js", "report.css"))
     everything = [*findings, *findings.blocked]
+    is_audit = any(each.level for each in everything)
     rows = [_row(each, signature) for each in everything]
     definitions = {
         iri: text for sort in Sort for iri, text in signature.of(sort).definitions.items()
@@ -45,11 +46,12 @@ def write_report(path: PathLike, title: str, findings: Findings, evidence: Evide
         data={
             # A later report on the same ontology finds the verdicts that were not merged yet.
             "store": f"axiomscore {evidence.kb.origin.iri or title}",
+            "audit": is_audit,
             "heading": list(lines(())),
             "terms": {iri: [signature.label(iri), definitions.get(iri, "")] for iri in terms},
             "rows": rows,
         },
-        histograms=histograms(everything),
+        histograms=[] if is_audit else histograms(everything),
         classes=classes,
         cells=cells,
         script=script,

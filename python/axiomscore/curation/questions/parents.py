@@ -16,8 +16,8 @@ from axiomscore.prediction.schema.exercises import needed_edges
 from axiomscore.prediction.schema.misplaced import Doubts, doubts, removal_clues, slip_odds
 from axiomscore.prediction.schema.reasons import doubt_reason
 
-_TELLING = 2.0
-"""The log-odds under which the look of a slip is mere noise."""
+_TELLING, _FADING = 2.5, 4.0
+"""The log-odds under which the look of a slip is mere noise, and how fast it then fades."""
 _LIKELY = 0.05
 """The least chance for which another parent is named."""
 _WRONG = 0.3
@@ -59,7 +59,7 @@ def judged(context: Context) -> Judged | None:
     found, names = doubts(context.ranker)
     slips, found = slip_odds(found, names)[found.is_real], found.take(found.is_real)
     odd = schema.analogies.of(found.child, found.parent).oddness
-    heed = np.exp(np.minimum(slips + odd - _TELLING, 0))
+    heed = np.exp(_FADING * np.minimum(slips + odd - _TELLING, 0))
     clues = {"slip": slips, "like pairs are siblings": odd}
     as_slip = confidence("misplaced", clues) * heed
     chances = as_slip + (1 - as_slip) * _WRONG * confidence("removed", removal_clues(found, names))

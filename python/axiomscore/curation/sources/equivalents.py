@@ -53,7 +53,7 @@ def by_names(context: Context, request: Request) -> Iterator[Finding]:
     places = np.flatnonzero((found.confidence >= request.floor) | is_twin)
     reasons = (
         f"{schema.name(left[at])} and {schema.name(right[at])} look like duplicates: they "
-        + ("have the same label" if clues["same label"][at] else "share a name")
+        + ("have the same words in their labels" if clues["same label"][at] else "share a name")
         for at in places
     )
     yield from found.findings(places, reasons, found.confidence[places])

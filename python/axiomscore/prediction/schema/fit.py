@@ -9,11 +9,10 @@ from axiomscore.axioms.kinds import Kind, Source
 from axiomscore.ontology.ontology import Ontology
 from axiomscore.prediction.predictor import Part
 from axiomscore.prediction.schema.exercises import needed_edges
-from axiomscore.prediction.schema.parents import ParentRanker
+from axiomscore.prediction.schema.parents import ParentRanker, ranker_for
 from axiomscore.prediction.schema.schema import Schema, TooLittle
 from axiomscore.prediction.schema.siblings import Siblings
 from axiomscore.prediction.schema.tables import disjoint_graph, subclass_graph
-from axiomscore.prediction.schema.vectors import TextModel
 
 log = logging.getLogger(__name__)
 
@@ -33,22 +32,6 @@ def fit_schema(
         except TooLittle as reason:
             log.info("The schema has %s.", reason)
     return parts
-
-
-def ranker_for(
-    kb: Ontology, part: Part | None, decisions: DecisionsInput, text_model: str | None
-) -> ParentRanker:
-    """With the weights in a model's part, if it has any. They hold for an edited ontology too."""
-    facts, arrays = (part.facts.get("schema", part.facts), part.arrays) if part else ({}, {})
-    name = text_model or facts.get("text model")
-    reader = TextModel(str(name), may_download=bool(text_model)) if name else None
-    is_same = "placing" in arrays and name == facts.get("text model")
-    if reader and is_same:
-        reader.known.update(zip(arrays["texts"].tolist(), arrays["vectors"], strict=False))
-    ranker = ParentRanker(Schema(kb, decisions, reader))
-    if is_same and facts["features"] == ranker.names[1]:
-        ranker.use(arrays)
-    return ranker
 
 
 def _parents(schema: Schema) -> Part:

@@ -7,8 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from axiomscore.arrays import Floats, Ids, Mask, incidence
+from axiomscore.axioms.decisions import DecisionsInput
 from axiomscore.axioms.kinds import Kind
+from axiomscore.ontology.ontology import Ontology
 from axiomscore.prediction.confidence import WEIGHTS
+from axiomscore.prediction.predictor import Part
 from axiomscore.prediction.schema.choice import Examples, chances, fitted
 from axiomscore.prediction.schema.clues import Clues, Shortlists
 from axiomscore.prediction.schema.exercises import batches, exercises, picks
@@ -17,6 +20,7 @@ from axiomscore.prediction.schema.network import Network
 from axiomscore.prediction.schema.parallel import in_parallel
 from axiomscore.prediction.schema.schema import Schema
 from axiomscore.prediction.schema.texts import Texts
+from axiomscore.prediction.schema.vectors import TextModel
 
 FIRMNESS = 2.0
 """How many examples' worth the shipped weights count for, against the ontology's own."""
@@ -162,3 +166,19 @@ def _best(nodes: Ids, lists: Shortlists, found: Floats, top: int) -> Ranked:
     places = np.arange(len(nodes))[:, None], np.argsort(-found, kind="stable")[:, :top]
     shown = [lists.names.index(name) for name in KEPT_CLUES]
     return Ranked(nodes, lists.parents[places], found[places], lists.features[:, :, shown][places])
+
+
+def ranker_for(
+    kb: Ontology, part: Part | None, decisions: DecisionsInput, text_model: str | None
+) -> ParentRanker:
+    """With the weights in a model's part, if it has any. They hold for an edited ontology too."""
+    facts, arrays = (part.facts.get("schema", part.facts), part.arrays) if part else ({}, {})
+    name = text_model or facts.get("text model")
+    reader = TextModel(str(name), may_download=bool(text_model)) if name else None
+    is_same = "placing" in arrays and name == facts.get("text model")
+    if reader and is_same:
+        reader.known.update(zip(arrays["texts"].tolist(), arrays["vectors"], strict=False))
+    ranker = ParentRanker(Schema(kb, decisions, reader))
+    if is_same and facts["features"] == ranker.names[1]:
+        ranker.use(arrays)
+    return ranker

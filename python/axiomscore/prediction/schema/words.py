@@ -11,7 +11,7 @@ _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])")
 # "With or without" negates nothing.
 _NEGATION = re.compile(r"\b(?:non|not|no|(?<!with or )without(?! or ))[\W_]+(?:(?:an?|the) )?")
 _SIGNS = {"+": " positive ", "-": " negative ", "'": " prime "}
-_SIGN = re.compile(r"(?<=\w)\+|(?<=\w)(?<!non)-(?!\w| and| or)|(?<=\d)'")
+_SIGN = re.compile(r"(?<=\w)\+|(?<=\w)(?<!non)-(?!\w| and| or)|(?<=[\d'])'|(?<=[^\Ws])'(?!\w)")
 _WORD = re.compile(r"[^\W_]+")
 _PLURAL = re.compile(r"(?<=\w\w[^\Wsui])s\b")
 

@@ -33,7 +33,7 @@ function axiomCell(row) {
     element("div", { className: "statement" }, head),
     row.group && element("small", {}, `children of ${row.group}`),
     ...described.slice(0, 6).filter((iri) => !iri.startsWith("http://www.w3.org/200")).map((iri) =>
-      element("small", { className: "definition" }, term(iri), data.terms[iri][1] && `: ${data.terms[iri][1]}`)),
+      element("small", { className: "definition", title: data.terms[iri][1] }, term(iri), data.terms[iri][1] && `: ${data.terms[iri][1]}`)),
   ];
 }
 
@@ -98,7 +98,9 @@ const columns = [
   figure("Counterexamples", "counterexamples", count),
   { title: "Evidence", field: "reason", kind: "evidence", cell: evidenceCell },
   { title: "Decision", field: "verdict", kind: "decision", cell: decisionCell },
-].filter((column) => rows.some((row) => row[column.field] !== null));
+].filter(({ field }) => rows.some((row) => row[field] !== null))
+  // The evidence of a fault gives its counts, and needs the room.
+  .filter(({ field }) => !(data.audit && ["score", "source", "support", "counterexamples"].includes(field)));
 
 function mark(line, row) {
   line.dataset.verdict = verdicts.get(row.id) ?? "";
