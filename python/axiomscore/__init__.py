@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from axiomscore.operations.findings import audit, decide, suggest
     from axiomscore.operations.individuals import approximate, classify, cluster, similar
     from axiomscore.operations.labels import read_labels
+    from axiomscore.operations.learn import learn
     from axiomscore.operations.place import place
     from axiomscore.operations.reviewer import Reviewer
     from axiomscore.operations.score import score
@@ -48,6 +49,7 @@ else:
 
 __all__ = [
     "AxiomEncoder", "AxiomScoreError", "Model", "Reviewer", "approximate", "assess", "audit",
-    "classify", "cluster", "decide", "evaluate", "export", "load", "place", "read_evidence",
+    "classify", "cluster", "decide", "evaluate", "export", "learn", "load", "place",
+    "read_evidence",
     "read_labels", "read_ontology", "review_candidates", "score", "similar", "suggest", "train",
 ]  # fmt: skip

@@ -23,6 +23,9 @@ _INPUTS = (
     "decisions",
     "terms",
     "merge",
+    "positive",
+    "negative",
+    "problems",
 )
 _OUTPUTS = {
     **dict.fromkeys(

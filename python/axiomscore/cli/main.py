@@ -39,6 +39,7 @@ COMMANDS = {
         "serve": "serve a model to Java over Py4J",
     },
     "reason about individuals": {
+        "learn": "learn a class description from examples, or a class's definition",
         "classify": "predict which individuals belong to a class",
         "similar": "list the individuals most like a given one",
         "cluster": "group similar individuals",

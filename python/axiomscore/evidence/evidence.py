@@ -16,6 +16,7 @@ from axiomscore.axioms.names import Names
 from axiomscore.axioms.terms import Term
 from axiomscore.axioms.vocabulary import Vocabulary
 from axiomscore.errors import AxiomScoreError
+from axiomscore.evidence.closed import ClosedExtensions
 from axiomscore.evidence.counts import Counts
 from axiomscore.evidence.extensions import Extensions, TypeSetExtensions
 from axiomscore.evidence.extents import Extents, cells
@@ -154,6 +155,10 @@ class Evidence:
     @cached_property
     def by_individual(self) -> Extensions:
         return Extensions(self.signature, self.types, self.population)
+
+    @cached_property
+    def closed_world(self) -> ClosedExtensions:
+        return ClosedExtensions(self.signature, self.types, self.population)
 
     def names(self, prefixes: Mapping[str, str] | None = None) -> Names:
         """What resolves the names in axioms: those of the ontology and those of the data."""

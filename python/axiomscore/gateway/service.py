@@ -13,6 +13,7 @@ import numpy as np
 from axiomscore import __version__
 from axiomscore.arrays import Floats, Ids
 from axiomscore.axioms.kinds import Kind, Source
+from axiomscore.axioms.terms import render
 from axiomscore.errors import AxiomScoreError
 from axiomscore.gateway.wire import Methods
 from axiomscore.ontology.entailment import Status
@@ -23,14 +24,15 @@ if TYPE_CHECKING:
     from axiomscore.curation.finding import Finding, Findings, Violators
     from axiomscore.operations.workspace import Workspace
 
-PROTOCOL = 2
+PROTOCOL = 3
 """Raise it, here and in the client's Gateway.java, with any change to a method."""
 
 _LISTED = (
     *("describe", "classes", "class_ids", "score_one", "score", "score_ids"),
     *("predict", "predict_ids", "encode_ids", "assess"),
-    *("partners", "place", "judge", "findings", "reject"),
+    *("partners", "place", "judge", "findings", "reject", "learn", "coverage"),
 )
+_LEARNING = {"positive", "negative", "cls", "top", "folds", "max_length", "ignore", "time_limit"}
 _ENCODED_CELLS = 1 << 21
 _PREDICTION = np.dtype(
     [("score", "<f4"), ("low", "<f4"), ("high", "<f4"), ("logic", "i1"), ("source", "i1")]
@@ -133,6 +135,23 @@ class Service:
     def reject(self, axioms: str) -> bytes:
         self.workspace.reject(_texts(axioms))
         return b""
+
+    def learn(self, request: str) -> bytes:
+        """The request has the options of `axiomscore.learn`, but for those that name files."""
+        from axiomscore.operations.learn import learn
+
+        options, evidence = json.loads(request), self.workspace.evidence
+        if not isinstance(options, dict) or not options.keys() <= _LEARNING:
+            raise AxiomScoreError(f"malformed request: expected some of {sorted(_LEARNING)}")
+        found = learn(evidence.kb, data=evidence, **options)
+        rows = [each._asdict() | {"term": render(each.term)} for each in found]
+        return _json({"descriptions": rows, "notes": found.notes})
+
+    def coverage(self, positive: str, negative: str, expressions: str) -> bytes:
+        from axiomscore.operations.learn import coverage
+
+        sides = _texts(positive), _texts(negative)
+        return coverage(self.workspace.evidence, sides, _texts(expressions)).astype("<i4").tobytes()
 
     def _scored(self, axioms: list[str]) -> bytes:
         try:

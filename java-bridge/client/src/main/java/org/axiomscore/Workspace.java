@@ -46,6 +46,12 @@ public final class Workspace {
     return Gateway.parse(gateway.callWithin(Gateway.UNLIMITED, "findings"), Findings.class);
   }
 
+  /** What {@code learn} finds. Only the problem's own time limit holds; interrupt to cancel. */
+  public Descriptions learn(LearningProblem problem) {
+    return Gateway.parse(
+        gateway.callWithin(Gateway.UNLIMITED, "learn", problem.json()), Descriptions.class);
+  }
+
   /** Records rejections in the decisions file. */
   public void reject(List<String> axioms) {
     gateway.call("reject", Gateway.JSON.toJson(axioms));

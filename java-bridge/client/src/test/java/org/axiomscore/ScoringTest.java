@@ -39,6 +39,17 @@ class ScoringTest {
   }
 
   @Test
+  void aDefinitionIsLearned() {
+    LearningProblem otter = LearningProblem.ofClass(Example.PARK + "Otter").top(2).folds(2);
+    Description best = scorer.workspace().learn(otter).all().get(0);
+    assertTrue(best.f1() > 0.9 && best.testF1() > 0.5, best.toString());
+    Description again = scorer.workspace().learn(LearningProblem.of(best.members())).all().get(0);
+    assertEquals(best.members(), again.members());
+    refused(
+        "no individual", () -> scorer.workspace().learn(LearningProblem.of(List.of("<urn:x>"))));
+  }
+
+  @Test
   void aNewTermIsPlaced() {
     List<Placement> found = scorer.workspace().place("emperor penguin", "", 3);
     assertEquals(Example.PARK + "Penguin", found.get(0).parent());

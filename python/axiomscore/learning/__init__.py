@@ -1,0 +1,1 @@
+"""Class descriptions, learned from individuals that are and are not members."""
