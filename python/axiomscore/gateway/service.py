@@ -148,7 +148,7 @@ class Service:
         return _json({"descriptions": rows, "notes": found.notes})
 
     def coverage(self, positive: str, negative: str, expressions: str) -> bytes:
-        from axiomscore.operations.learn import coverage
+        from axiomscore.operations.coverage import coverage
 
         sides = _texts(positive), _texts(negative)
         return coverage(self.workspace.evidence, sides, _texts(expressions)).astype("<i4").tobytes()

@@ -1,7 +1,6 @@
 """Learning class descriptions from examples."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -12,12 +11,10 @@ from axiomscore.arrays import Ids, row
 from axiomscore.axioms.batch import listed
 from axiomscore.axioms.kinds import Sort
 from axiomscore.axioms.names import Names
-from axiomscore.axioms.parse import parse_expression
 from axiomscore.axioms.phrases import phrase
-from axiomscore.axioms.terms import Expression, Op, Term
+from axiomscore.axioms.terms import Term
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.evidence import Evidence
-from axiomscore.evidence.normal import normalise
 from axiomscore.evidence.read import DataInput, load_evidence
 from axiomscore.files.inputs import PathLike
 from axiomscore.learning.graph import Graph
@@ -131,18 +128,6 @@ def learn(
         where = f" for {problem.name}" * bool(problem.name)
         notes += [f"The {x} limit cut the search short{where}." for x in sorted(learner.reached)]
     return Descriptions(rows, notes)
-
-
-def coverage(evidence: Evidence, sides: Sequence[Sequence[str]], expressions: Sequence[str]) -> Ids:
-    """Expression × side: how many of those individuals it holds of; -1 if it cannot be read."""
-    world, names = evidence.closed_world, evidence.names()
-    masks = [world.members(Expression(Op.ONE_OF, tuple(each))) for each in sides]
-    counts = np.full((len(expressions), len(sides)), -1)
-    for at, text in enumerate(expressions):
-        with suppress(AxiomScoreError):
-            members = world.members(normalise(parse_expression(text, names)))
-            counts[at] = [(members & mask).bit_count() for mask in masks]
-    return counts
 
 
 def _posed(
