@@ -32,7 +32,7 @@ PUBLISHED = {
 }
 
 
-def _splits(data: str, name: str) -> list[list[list[str]]]:
+def _splits(data: str, name: str, seed: int = 1) -> list[list[list[str]]]:
     """For each fold: the positives and negatives to learn from, then those to test on."""
     problem = next(x for x in read_problems(FOLDER / f"{data}.json") if x.name == name)
     positive, negative = ([x.name for x in side or ()] for side in problem[1:3])
@@ -40,7 +40,7 @@ def _splits(data: str, name: str) -> list[list[list[str]]]:
         np.array(positive + negative),
         np.arange(len(positive + negative)) < len(positive),
     )
-    folds = StratifiedKFold(10, shuffle=True, random_state=1).split(names, truth)
+    folds = StratifiedKFold(10, shuffle=True, random_state=seed).split(names, truth)
     return [
         [names[x[truth[x] == side]].tolist() for x in fold for side in (True, False)]
         for fold in folds
@@ -77,10 +77,19 @@ def _title(data: str, name: str) -> str:
 
 
 def accuracy() -> Iterator[Row]:
-    yield ["Problem", "Best published F1", "Test F1", "Seconds", "Length", "Test accuracy"]
+    yield [
+        "Problem",
+        "Best published F1",
+        "Test F1",
+        "Seconds",
+        "Length",
+        "Test accuracy",
+        "F1, other splits",
+    ]
     for data, problems in PUBLISHED.items():
         for name, published in problems.items():
-            yield [_title(data, name), published, *_ours(data, _splits(data, name))]
+            others = _ours(data, [x for seed in range(101, 106) for x in _splits(data, name, seed)])
+            yield [_title(data, name), published, *_ours(data, _splits(data, name)), others[0]]
 
 
 def peers() -> Iterator[Row]:

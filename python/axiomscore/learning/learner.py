@@ -10,11 +10,12 @@ from axiomscore.axioms.terms import THING, Expression, Op, Term
 from axiomscore.learning.graph import Graph
 from axiomscore.learning.limits import Limits
 from axiomscore.learning.search import Examples, search
-from axiomscore.learning.terms import length
+from axiomscore.learning.terms import length, shortenings, simplified
 from axiomscore.progress import reporting_to, track
 
 _SAMPLE = 1500
 """How many examples are searched on, of each of three kinds."""
+_CHANCE_BITS = 10
 _KIN = 0.5
 
 
@@ -51,6 +52,7 @@ class Learner:
         found = search(self._graph, self._examples(positive, negative), self._max_length, limits)
         self.reached |= limits.reached
         for _, term, errors in found:
+            term = self._polished(term, positive, negative)
             parts = set(_parts(term))
             if any(old <= parts and errors >= fewer for old, fewer in shown) or (
                 shown and term == THING
@@ -79,6 +81,43 @@ class Learner:
             found.append((*self.fit(best, *test), length(best)))
         *fit, size = np.mean(found, axis=0).tolist()
         return Fit(*fit), size
+
+    def _polished(self, term: Term, positive: Ids, negative: Ids) -> Term:
+        """With a class that all its positive examples have, if that is free or too much for chance.
+
+        The negative examples may lack the rest of its members, as when all of them are people.
+        """
+        term = self._pruned(term, positive, negative)
+        graph, inside = self._graph, self.members(term)
+        closed, covered = graph.evidence.types.closed, positive[inside[positive]]
+        shared, all_ = (
+            np.bincount(graph.type_sets(x), minlength=closed.shape[0]) @ closed
+            for x in (covered, inside.nonzero()[0])
+        )
+        classes = np.flatnonzero(graph.usable & (shared == len(covered)))
+        if not (len(covered) and len(classes)):
+            return term
+        best = classes[all_[classes].argmin()]
+        is_telling = len(covered) * np.log2(inside.sum() / all_[best]) > _CHANCE_BITS
+        narrow = self._pruned(term, positive, negative, graph.classes[best])
+        return (
+            narrow if length(narrow) <= (self._max_length if is_telling else length(term)) else term
+        )
+
+    def _pruned(self, term: Term, positive: Ids, negative: Ids, within: str = THING) -> Term:
+        """Without each part that gets no example right, `within` a class."""
+
+        def whole(each: Term) -> Term:
+            return simplified(Expression(Op.AND, (within, each)))
+
+        def right(each: Term) -> Mask:
+            inside = self.members(whole(each))
+            return np.append(inside[positive], ~inside[negative])
+
+        before = right(term)
+        while shorter := next((x for x in shortenings(term) if (right(x) >= before).all()), None):
+            term = shorter
+        return whole(term)
 
     def _examples(self, positive: Ids, negative: Ids) -> Examples:
         """Of many negatives, those that share a rare type with the positives are sampled apart."""

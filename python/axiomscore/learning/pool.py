@@ -15,6 +15,8 @@ from axiomscore.ontology.statements import is_blank
 
 _COUNTS = np.array([2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 75, 100, 200, 500, 1000])
 _COUNT_BITS, _INDIVIDUAL_BITS = 1.0, 5.0
+_ONLY_BITS = 0.25
+"""It holds of whatever has no successor, so where `some` does as well, that is the safer."""
 _ROLES, _THRESHOLDS = (32, 8), (24, 8)
 """How many are tried for the examples, and for their successors."""
 _FEWEST_FILLERS, _MOST_FILLERS = 24, 160
@@ -122,7 +124,7 @@ class Pool:
         yield Features(
             inside == totals,
             np.column_stack([length, np.minimum(opposite, length + 1)]),
-            extra,
+            extra + _ONLY_BITS,
             lambda at: Expression(Op.ONLY, (name, filler(at))),
         )
         which, step = np.nonzero(inside.max(axis=1, initial=0)[:, None] >= _COUNTS)

@@ -6,6 +6,7 @@ and only a short one where it is noisy.
 """
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,12 +18,17 @@ from axiomscore.learning.features import Features, Sample
 from axiomscore.learning.graph import Graph
 from axiomscore.learning.limits import Limits
 from axiomscore.learning.pool import Pool
-from axiomscore.learning.terms import length, negated, simplified
+from axiomscore.learning.terms import length, names_in, negated, simplified
 from axiomscore.progress import track
 
 DEPTH = 3
-_BEAM = 12
-"""For each of three tastes: few errors, few false members, and few missed ones."""
+_BEAM, _TRIED = 10, 200
+_TASTES = 1, 5, 1 / 5
+"""The beam has so many for each: few errors, few false members, and few missed ones."""
+_FEW = 64
+"""So few examples were picked by hand, and are meant to be fitted: each error costs more."""
+_SLACK = 4
+_KEPT = 300
 _STEPS = 7
 _MOST_FEATURES = 3000
 _BITS_A_SYMBOL = 1.0
@@ -71,7 +77,8 @@ def search(graph: Graph, examples: Examples, max_length: int, limits: Limits) ->
         is_spent = depth > 1 and (best.cost >= before or not best.errors)
         if is_spent or best.cost <= 2 * depth + 3 or limits.is_late() or not graph.roles:
             break
-    return sorted(found.values(), key=lambda each: (each.cost, str(each.term)))
+    cheapest = sorted(found.values(), key=lambda each: each.cost)[:_KEPT]
+    return sorted(cheapest, key=lambda each: (round(each.cost, 3), names_in(each.term)))
 
 
 class _Judge:
@@ -84,6 +91,7 @@ class _Judge:
         errors = np.minimum(np.arange(_GRAIN * 2 * size + 2) / _GRAIN, size)
         ways = (gammaln(size + 1) - gammaln(errors + 1) - gammaln(size - errors + 1)) / np.log(2)
         steps = np.maximum(np.diff(ways), 0.5 / _GRAIN)
+        steps *= max(1, _FEW / size)
         self._bits = np.append(0, np.cumsum(steps)).astype(np.float32)
 
     def of(self, rows: Mask) -> tuple[Floats, Floats]:
@@ -107,6 +115,7 @@ def _joined(
     extra, floats = np.tile(features.extra, 2), features.rows.astype(np.float32)
     more = np.zeros((0, rows.shape[1]), dtype=np.float32)
 
+    @cache
     def term(at: int) -> Term:
         if at >= 2 * size:
             return made[at - 2 * size]
@@ -124,44 +133,46 @@ def _joined(
     beam = _Beam(np.ones((1, rows.shape[1]), dtype=bool), np.array([-1]), np.zeros(1), [THING])
     seen, history = {beam.rows[0].tobytes(): 0.0}, list[float]()
     for _ in range(_STEPS if size else 0):
-        both, alone = shared(beam.rows), shared(np.ones((1, rows.shape[1]), dtype=bool))
-        right, wrong = np.stack(
-            [both, (judge.sides @ beam.rows.T)[:, :, None] + alone - both], axis=1
-        )
         symbols = beam.lengths[:, None] + 1 + lengths
         bits = (_BITS_A_SYMBOL * symbols + beam.extra[:, None] + extra).astype(np.float32)
-        bits[(symbols > max_length) | (bits > bound + _BEAM)] = np.inf
-        kept = list[tuple[Mask, int, float, Term]]()
-        for taste in (1, 3, 1 / 3):
-            costs, taken = (judge.bits(right, wrong, taste) + bits).ravel(), 0
+        # What costs more to write down than the best costs in all is only an also-ran.
+        members, parts = np.nonzero((symbols <= max_length) & (bits <= bound + _SLACK))
+        both = shared(beam.rows)[:, members, parts]
+        either = (
+            (judge.sides @ beam.rows.T)[:, members] + shared(rows[:1] | True)[:, 0, parts] - both
+        )
+        (right, wrong), bits = np.hstack([both, either]), np.tile(bits[members, parts], 2)
+        kept = dict[Term, tuple[Mask, int, float]]()
+        for taste in _TASTES if len(bits) else ():
+            costs, taken = judge.bits(right, wrong, taste) + bits, 0
             best = np.flatnonzero(
-                costs
-                <= np.partition(costs, min(20 * _BEAM, len(costs) - 1))[: 20 * _BEAM + 1].max()
+                costs <= np.partition(costs, min(_TRIED, len(costs) - 1))[: _TRIED + 1].max()
             )
-            best = best[np.isfinite(costs[best])]
-            for place in best[np.argsort(costs[best], kind="stable")][: 20 * _BEAM].tolist():
-                is_or, rest = divmod(place, bits.size)
-                member, part = divmod(rest, bits.shape[1])
+            best = best[np.argsort(costs[best], kind="stable")][:_TRIED]
+            for place in best.tolist():
+                is_or, at = divmod(place, len(members))
+                member, part = members[at], parts[at]
                 row = beam.rows[member] | rows[part] if is_or else beam.rows[member] & rows[part]
-                if seen.get(key := row.tobytes(), np.inf) > bits[member, part]:
-                    seen[key] = bits[member, part]
+                is_tie = taste == 1 and costs[place] == costs[best[0]] and taken < _BEAM // 2
+                if seen.get(key := row.tobytes(), np.inf) + is_tie / 2 > bits[place]:
+                    seen[key] = bits[place]
                     joined = Expression(
                         Op.OR if is_or else Op.AND, (beam.terms[member], term(part))
                     )
-                    short = simplified(joined)
-                    kept.append((row, length(short), beam.extra[member] + extra[part], short))
-                    if (taken := taken + 1) == _BEAM:
-                        break
+                    if (short := simplified(joined)) not in kept:
+                        kept[short] = row, length(short), beam.extra[member] + extra[part]
+                        if (taken := taken + 1) == _BEAM:
+                            break
         if not kept:
             return
-        new, sizes, extras, terms = zip(*kept, strict=True)
-        beam = _Beam(np.array(new), np.array(sizes), np.array(extras), list(terms))
+        new, sizes, extras = map(np.array, zip(*kept.values(), strict=True))
+        beam = _Beam(new, sizes, extras, [*kept])
         costs, errors = judge.of(beam.rows)
         costs = costs + _BITS_A_SYMBOL * beam.lengths + beam.extra
         yield from map(Found, costs.tolist(), beam.terms, np.round(errors, 2).tolist())
         history.append(float(costs.min()))
         bound = min(bound, history[-1])
-        # Two steps without a gain end it, and so does one after which nothing is wrong.
+        # Two steps without a gain end it, or one if nothing is wrong any more.
         patience = 2 if errors[costs.argmin()] > 1e-3 else 1
         if limits.is_late() or len(history) - np.argmin(history) > patience:
             return

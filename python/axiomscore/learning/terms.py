@@ -1,6 +1,8 @@
 """The length of a description, its negation, and its shortest spelling."""
 
-from axiomscore.axioms.terms import NOTHING, THING, Expression, Op, Term
+from collections.abc import Iterator
+
+from axiomscore.axioms.terms import NOTHING, THING, Expression, Op, Term, parts_of
 from axiomscore.evidence.extensions import restriction
 from axiomscore.evidence.normal import normalise
 
@@ -12,6 +14,11 @@ def length(term: Term) -> int:
     if not isinstance(term, Expression) or term.op is Op.FACETS:
         return 1
     return sum(map(length, term.args)) + (len(term.args) - 1 if term.op in (Op.AND, Op.OR) else 1)
+
+
+def names_in(term: Term) -> int:
+    """Of two equally long descriptions, that with fewer different names is the simpler."""
+    return len({part for part in parts_of(term) if isinstance(part, str)})
 
 
 def negated(term: Term) -> Term:
@@ -59,3 +66,13 @@ def _merged(op: Op, one: Term, other: Term) -> Term | None:
         either = Expression(op, tuple(Expression(one.op, tuple(each)) for each in rests))
         return Expression(one.op, (*shared, *[either] * all(rests)))
     return None
+
+
+def shortenings(term: Term) -> Iterator[Term]:
+    """With one operand of an `and` or an `or` left out, at any depth."""
+    if isinstance(term, Expression):
+        for at, part in enumerate(term.args):
+            before, after = term.args[:at], term.args[at + 1 :]
+            if term.op in (Op.AND, Op.OR):
+                yield normalise(Expression(term.op, before + after))
+            yield from (Expression(term.op, (*before, x, *after)) for x in shortenings(part))
