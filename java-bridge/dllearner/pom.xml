@@ -9,7 +9,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>axiomscore-dllearner</artifactId>
-  <description>Guides DL-Learner's search with predicted scores</description>
+  <description>Suggests descriptions to DL-Learner, and ranks its axioms</description>
 
   <licenses>
     <license>

@@ -1,15 +1,19 @@
-"""Iterative search: an OWL API loop beside HermiT, and CELOE with and without guidance.
+"""DL-Learner with and without guidance and beside our learner, and an OWL API loop beside HermiT.
 
-Build java-bridge first. The CELOE tables need DL_LEARNER_CLASSPATH, which lists DL-Learner's jars.
+Build java-bridge first. Arguments choose among: loop, celoe, ocel, learners. All but the first need
+DL_LEARNER_CLASSPATH, which lists DL-Learner's jars, and DL_LEARNER_EXAMPLES, its examples folder.
 """
 
+import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from itertools import chain
+import time
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple, TypeAlias
 
 import pyoxigraph
 from measure import ROOT, table
@@ -19,13 +23,23 @@ from axiomscore.operations.train import train
 from expressions import SOURCES
 
 BRIDGE = ROOT / "java-bridge"
-BASE_REASONERS = {"family": "PELLET", "ntn": "PELLET", "dbpedia50k": "STRUCTURAL"}
+COMMAND = str(Path(sys.executable).with_name("axiomscore"))
+GUIDED, QUOTE = "org.axiomscore.dllearner.GuidedOperator", '"'
+CELOE_SECONDS, OWN_SECONDS = 10, 5
 OPENS = [f"--add-opens=java.base/java.{name}=ALL-UNNAMED" for name in ("lang", "lang.invoke")]
+Conf: TypeAlias = dict[str, str]
+
+
+class Run(NamedTuple):
+    seconds: float
+    accuracy: float
+    gains: list[tuple[float, float]]
+    """When CELOE's best score rose, and to what."""
 
 
 def java(*arguments: object) -> list[list[str]]:
     """The tab-separated cells that a Java program prints."""
-    command = {"AXIOMSCORE_COMMAND": str(Path(sys.executable).with_name("axiomscore"))}
+    command = {"AXIOMSCORE_COMMAND": COMMAND}
     with tempfile.TemporaryDirectory() as logs:
         output = subprocess.check_output(
             ["java", *map(str, arguments)], cwd=logs, env=os.environ | command, text=True
@@ -35,7 +49,7 @@ def java(*arguments: object) -> list[list[str]]:
 
 def loop_rows(folder: Path) -> Iterator[list[object]]:
     jar = BRIDGE / "examples" / "target" / "axiomscore-examples.jar"
-    for name in BASE_REASONERS:
+    for name in ("family", "ntn", "dbpedia50k"):
         ontology, *data = SOURCES[name]
         train(ontology, data=data).save(model := folder / f"{name}.axs")
         program = "org.axiomscore.examples.ReasonerComparison"
@@ -43,37 +57,145 @@ def loop_rows(folder: Path) -> Iterator[list[object]]:
             yield [name, f"`{shape}`", *(int(figure) for figure in figures)]
 
 
-def celoe(folder: Path, dl_learner: str) -> None:
-    jar = BRIDGE / "dllearner" / "target" / "axiomscore-dllearner.jar"
-    program = [*OPENS, "-cp", f"{jar}{os.pathsep}{dl_learner}"]
-    program.append(str(BRIDGE / "dllearner" / "examples" / "Benchmark.java"))
-    models, problems = [], []
-    for name, base in BASE_REASONERS.items():
-        triples = (quad.triple for file in SOURCES[name] for quad in read_triples(file))
-        pyoxigraph.serialize(triples, merged := folder / f"{name}.ttl")
-        times, *rows = java(*program, merged, base, folder / f"{name}-inferred.axs")
-        first, start = map(float, times)
-        models.append([name, first - start, start])
-        for target, noise, *cells in rows:
-            # Plain beside guided, for each of the three measures.
-            pairs = zip(cells[:3], cells[3:], strict=True)
-            figures = [int(cell) if cell.isdigit() else float(cell) for cell in chain(*pairs)]
-            problems.append([name, target, f"{noise}%", *figures])
-    measures = [
-        f"{what}, {run}" for what in ("Accuracy", "Calls", "s") for run in ("plain", "guided")
+def read_conf(path: Path) -> Conf:
+    """Its first algorithm only, with no cross-validation and no file to write."""
+    text = re.sub(
+        r'("[^"\n]*")|//.*|/\*[\s\S]*?\*/', lambda x: x[1] or "", path.read_text(errors="replace")
+    )
+    _, *cells = re.split(r"(?m)^\s*(\w+(?:\.\w+)?)\s*=", text)
+    conf = {key: value.strip() for key, value in zip(cells[::2], cells[1::2], strict=True)}
+    dropped = {"cli", *beans(conf, "celoe|ocel|pceloe|eltl")[1:]}
+    return {
+        key: f'"{path.parent / value.strip(QUOTE)}"' if key.endswith(".fileName") else value
+        for key, value in conf.items()
+        if key.partition(".")[0] not in dropped and "searchtree" not in key.lower()
+    }
+
+
+def beans(conf: Conf, types: str) -> list[str]:
+    return [
+        key.removesuffix(".type")
+        for key, value in conf.items()
+        if key.endswith(".type") and re.fullmatch(types, value.strip(QUOTE), re.IGNORECASE)
     ]
-    table(["Data", "Class", "Noise", *measures], problems)
-    table(["Data", "Training, s", "Starting Python, s"], models)
+
+
+def local_ontology(conf: Conf) -> str | None:
+    files = [conf.get(f"{x}.fileName", "").strip(QUOTE) for x in beans(conf, "OWL ?File")]
+    return files[0] if len(files) == 1 and Path(files[0]).is_file() else None
+
+
+def with_operator(conf: Conf, kind: str) -> Conf:
+    return conf | {f"{[*beans(conf, 'rho'), 'op'][0]}.type": f'"{kind}"'}
+
+
+def as_celoe(conf: Conf) -> Conf:
+    """OCEL's problem, operator, noise, start class and ignored terms, given to CELOE."""
+    others = beans(conf, "ocel|multiheuristic")
+    shared = r"\w+\.(noisePercentage|startClass|ignored\w+|reasoner)"
+    kept = {k: v for k, v in conf.items() if k.split(".")[0] not in others or re.match(shared, k)}
+    return kept | {f"{x}.type": '"celoe"' for x in beans(conf, "ocel")}
+
+
+def class_problems(folder: Path) -> Iterator[tuple[str, Conf]]:
+    """Those on which a test by the reasoner is slowest."""
+    triples = (quad.triple for file in SOURCES["dbpedia50k"] for quad in read_triples(file))
+    pyoxigraph.serialize(triples, merged := folder / "dbpedia50k.ttl")
+    conf = read_conf(BRIDGE / "dllearner" / "examples" / "celoe.conf")
+    for name in ("PoliticalParty", "Organisation"):
+        iri = f'"http://dbpedia.org/ontology/{name}"'
+        own = {"lp.classToDescribe": iri, "alg.ignoredConcepts": f"{{ {iri} }}"}
+        yield f"dbpedia50k {name}", conf | own | {"ks.fileName": f'"{merged}"', "op.type": '"rho"'}
+
+
+def search(folder: Path, confs: Sequence[Conf], limit: int) -> list[Run | str]:
+    """Each run, or why it failed. They share a JVM, and each guided one starts its own Python."""
+    files = [folder / f"{at}.conf" for at in range(len(confs))]
+    for file, conf in zip(files, confs, strict=True):
+        file.write_text("".join(f"{key} = {value}\n" for key, value in conf.items()))
+    jar = BRIDGE / "dllearner" / "target" / "axiomscore-dllearner.jar"
+    path = f"{jar}{os.pathsep}{os.environ['DL_LEARNER_CLASSPATH']}"
+    program = BRIDGE / "dllearner" / "examples" / "Benchmark.java"
+    runs = list[Run | str]()
+    for _, *cells in java(*OPENS, "-cp", path, program, limit, *files):
+        if len(cells) == 1:
+            runs.append(cells[0])
+        else:
+            seconds, accuracy, *gains = map(float, cells)
+            runs.append(Run(seconds, accuracy, [*zip(gains[::2], gains[1::2], strict=True)]))
+    return runs
+
+
+def paired(folder: Path, confs: dict[str, Conf], limit: int) -> Iterator[tuple[str, Run, Run]]:
+    """The guided run comes first, so that the plain one has the warmer JVM."""
+    both = [with_operator(x, kind) for x in confs.values() for kind in (GUIDED, "rho")]
+    runs = search(folder, both, limit)
+    for name, guided, plain in zip(confs, runs[::2], runs[1::2], strict=True):
+        if isinstance(plain, str) or isinstance(guided, str):
+            print(f"{name}: plain {plain!s:.150}; guided {guided!s:.150}", file=sys.stderr)
+        else:
+            yield name, plain, guided
+
+
+def celoe(folder: Path, examples: dict[str, Conf]) -> None:
+    confs = {name: as_celoe(x) for name, x in examples.items() if beans(x, "celoe|ocel")}
+    rows = []
+    for name, plain, guided in paired(folder, confs | dict(class_problems(folder)), CELOE_SECONDS):
+        reached, goal = plain.gains[-1]
+        matched = next((seconds for seconds, score in guided.gains if score >= goal), "never")
+        times = plain.seconds, guided.seconds, reached, matched
+        rows.append([name, plain.accuracy, guided.accuracy, *times])
+    table(["Problem", *sides("Accuracy", "Run, s", "To plain's best, s")], rows)
+
+
+def ocel(folder: Path, examples: dict[str, Conf]) -> None:
+    confs = {name: conf for name, conf in examples.items() if beans(conf, "ocel")}
+    rows = (
+        [name, plain.accuracy, guided.accuracy, plain.seconds, guided.seconds]
+        for name, plain, guided in paired(folder, confs, OWN_SECONDS)
+    )
+    table(["Problem", *sides("Accuracy", "Run, s")], rows)
+
+
+def learners(folder: Path, examples: dict[str, Conf]) -> None:
+    """Each configuration's own algorithm, beside `axiomscore learn`."""
+    confs = {k: v for k, v in examples.items() if any(".positiveExamples" in x for x in v)}
+    rows = []
+    for name, run in zip(confs, search(folder, [*confs.values()], OWN_SECONDS), strict=True):
+        problem = Path(os.environ["DL_LEARNER_EXAMPLES"], f"{name}.conf")
+        words = ["learn", str(local_ontology(confs[name])), "--problems", str(problem)]
+        start = time.perf_counter()
+        ours = subprocess.run([COMMAND, *words, "--format", "json"], capture_output=True, text=True)
+        seconds = time.perf_counter() - start
+        found = ours.stderr.strip() if ours.returncode else json.loads(ours.stdout)[0]["accuracy"]
+        theirs = run if isinstance(run, str) else run.accuracy
+        rows.append([name, theirs, found if ours.returncode else float(found), seconds])
+    table(["Problem", "DL-Learner", "axiomscore", "Our command, s"], rows)
+
+
+def sides(*measures: str) -> list[str]:
+    return [f"{what}, {run}" for what in measures for run in ("plain", "guided")]
 
 
 def main() -> None:
+    parts = {"celoe": celoe, "ocel": ocel, "learners": learners}
+    asked = sys.argv[1:] or ["loop", *parts]
     with tempfile.TemporaryDirectory() as folder:
-        header = ["Data", "Candidates", "Count", "Single, /s", "Batched, /s", "HermiT, /s"]
-        table(header, loop_rows(Path(folder)))
-        if dl_learner := os.environ.get("DL_LEARNER_CLASSPATH"):
-            celoe(Path(folder), dl_learner)
-        else:
-            print("No CELOE tables: DL_LEARNER_CLASSPATH is not set.")
+        if "loop" in asked:
+            header = ["Data", "Candidates", "Count", "Single, /s", "Batched, /s", "HermiT, /s"]
+            table(header, loop_rows(Path(folder)))
+        if not {"DL_LEARNER_CLASSPATH", "DL_LEARNER_EXAMPLES"} <= os.environ.keys():
+            print("The other tables need DL_LEARNER_CLASSPATH and DL_LEARNER_EXAMPLES.")
+            return
+        root = Path(os.environ["DL_LEARNER_EXAMPLES"]).resolve()
+        examples = {
+            str(path.relative_to(root).with_suffix("")): conf
+            for path in sorted(root.rglob("*.conf"))
+            if local_ontology(conf := read_conf(path))
+        }
+        for name in asked:
+            if name != "loop":
+                parts[name](Path(folder), examples)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@
 
 import java.util.Set;
 import java.util.TreeSet;
-import org.axiomscore.dllearner.GuidedHeuristic;
 import org.axiomscore.dllearner.GuidedOperator;
 import org.axiomscore.dllearner.RerankedLearner;
 import org.axiomscore.dllearner.ScoreModel;
@@ -30,27 +29,21 @@ public final class Park {
     problem.setCheckConsistency(false);
     problem.init();
 
+    GuidedOperator operator = new GuidedOperator();
+    operator.setReasoner(reasoner);
+    operator.setLearningProblem(problem);
+
+    CELOE celoe = new CELOE(problem, reasoner);
+    celoe.setOperator(operator);
+    celoe.setIgnoredConcepts(new TreeSet<>(Set.of(problem.getClassToDescribe())));
+    celoe.setStopOnFirstDefinition(true);
+    celoe.init(); // This initialises the operator too.
+    celoe.start();
+    System.out.println("Best description: " + celoe.getCurrentlyBestDescription());
+
     try (ScoreModel model = new ScoreModel()) {
       model.setFileName("models/example.axs");
       model.init();
-
-      GuidedOperator operator = new GuidedOperator();
-      operator.setReasoner(reasoner);
-      operator.setLearningProblem(problem);
-      operator.setModel(model);
-      operator.setNoisePercentage(0);
-      GuidedHeuristic heuristic = new GuidedHeuristic();
-      heuristic.setOperator(operator);
-      heuristic.init();
-
-      CELOE celoe = new CELOE(problem, reasoner);
-      celoe.setOperator(operator);
-      celoe.setHeuristic(heuristic);
-      celoe.setIgnoredConcepts(new TreeSet<>(Set.of(problem.getClassToDescribe())));
-      celoe.setStopOnFirstDefinition(true);
-      celoe.init(); // This initialises the operator too.
-      celoe.start();
-      System.out.println("Best description: " + celoe.getCurrentlyBestDescription());
 
       RerankedLearner learner = new RerankedLearner();
       learner.setSource(source);

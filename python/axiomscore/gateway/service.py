@@ -30,7 +30,7 @@ PROTOCOL = 3
 _LISTED = (
     *("describe", "classes", "class_ids", "score_one", "score", "score_ids"),
     *("predict", "predict_ids", "encode_ids", "assess"),
-    *("partners", "place", "judge", "findings", "reject", "learn", "coverage"),
+    *("partners", "place", "judge", "findings", "reject", "learn", "covering"),
 )
 _LEARNING = {"positive", "negative", "cls", "top", "folds", "max_length", "ignore", "time_limit"}
 _ENCODED_CELLS = 1 << 21
@@ -147,11 +147,12 @@ class Service:
         rows = [each._asdict() | {"term": render(each.term)} for each in found]
         return _json({"descriptions": rows, "notes": found.notes})
 
-    def coverage(self, positive: str, negative: str, expressions: str) -> bytes:
-        from axiomscore.operations.coverage import coverage
+    def covering(self, positive: str, negative: str, constructs: str, cardinality: int) -> bytes:
+        from axiomscore.operations.coverage import covering
 
-        sides = _texts(positive), _texts(negative)
-        return coverage(self.workspace.evidence, sides, _texts(expressions)).astype("<i4").tobytes()
+        lists = _texts(positive), _texts(negative), _texts(constructs)
+        found = covering(self.workspace.evidence, *lists, cardinality)
+        return _json([render(each.term) for each in found])
 
     def _scored(self, axioms: list[str]) -> bytes:
         try:

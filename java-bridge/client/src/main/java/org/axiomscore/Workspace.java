@@ -1,6 +1,8 @@
 package org.axiomscore;
 
+import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 
 /** An ontology with its individuals, its model and its decisions file, as an editor uses them. */
 public final class Workspace {
@@ -50,6 +52,18 @@ public final class Workspace {
   public Descriptions learn(LearningProblem problem) {
     return Gateway.parse(
         gateway.callWithin(Gateway.UNLIMITED, "learn", problem.json()), Descriptions.class);
+  }
+
+  /**
+   * Class expressions for another learner to choose from, in functional syntax and with the fewest
+   * errors first. They range from one that covers every positive example to the most accurate.
+   *
+   * @param cardinality the largest number in a cardinality restriction, or 0 to have none
+   */
+  public List<String> covering(
+      Collection<String> positive, Collection<String> negative, Set<Construct> constructs, int cardinality) {
+    var json = Gateway.JSON;
+    return List.of(Gateway.parse(gateway.call("covering", json.toJson(positive), json.toJson(negative), json.toJson(constructs), cardinality), String[].class));
   }
 
   /** Records rejections in the decisions file. */

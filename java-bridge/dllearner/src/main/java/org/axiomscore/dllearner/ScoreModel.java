@@ -25,7 +25,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.annotation.Autowired;
 
-/** A model and the Python process that serves it, shared by the other components. */
+/** A model and the Python process that serves it, for {@link RerankedLearner}. */
 @ComponentAnn(name = "axiomscore model", shortName = "axiomscore", version = 0.1)
 public final class ScoreModel implements Component, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ScoreModel.class);
@@ -52,22 +52,23 @@ public final class ScoreModel implements Component, AutoCloseable {
 
   @Override
   public void init() throws ComponentInitException {
-    Path file = Path.of(baseDir).resolve(Options.required(fileName, this, "fileName"));
+    Options.required(fileName, this, "fileName");
     close();
-    try {
-      if (Files.notExists(file)) {
-        LOG.info("Training {} on the reasoner's facts ...", file);
-        train(file, Options.required(reasoner, this, "reasoner, or an existing model file"));
-      }
-      process = AxiomScorer.start(file);
-    } catch (AxiomScoreException | IOException | OWLOntologyCreationException failure) {
-      throw new ComponentInitException("axiomscore: " + failure.getMessage(), failure);
-    }
   }
 
+  /** The first call starts Python, and trains the model if there is none. */
   public OwlScorer scorer() {
     if (process == null) {
-      throw new IllegalStateException("the axiomscore model is closed, or init() was not called");
+      Path file = Path.of(baseDir).resolve(fileName);
+      try {
+        if (Files.notExists(file)) {
+          LOG.info("Training {} on the reasoner's facts ...", file);
+          train(file, Options.required(reasoner, this, "reasoner, or an existing model file"));
+        }
+        process = AxiomScorer.start(file);
+      } catch (AxiomScoreException | ComponentInitException | IOException | OWLOntologyCreationException failure) {
+        throw stop(failure);
+      }
     }
     return new OwlScorer(process);
   }
@@ -81,7 +82,7 @@ public final class ScoreModel implements Component, AutoCloseable {
   }
 
   /** What ends a run when Python fails. */
-  static IllegalStateException stop(AxiomScoreException failure) {
+  static IllegalStateException stop(Exception failure) {
     var stop = new IllegalStateException("axiomscore stopped the run: " + failure.getMessage());
     // Not as the cause: DL-Learner's command shows only the innermost message.
     stop.addSuppressed(failure);
@@ -100,7 +101,7 @@ public final class ScoreModel implements Component, AutoCloseable {
     }
   }
 
-  /** With what the reasoner infers: a model of the asserted facts would prune what relies on it. */
+  /** With what the reasoner infers, since the suggestions to be ranked rest on that too. */
   private static Set<OWLAxiom> facts(AbstractReasonerComponent reasoner) {
     OWLDataFactory owl = OWLManager.getOWLDataFactory();
     Set<OWLAxiom> facts = new HashSet<>();

@@ -7,6 +7,18 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.dllearner.core.AbstractCELA;
+import org.dllearner.learningproblems.PosNegLP;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.semanticweb.owlapi.apibinding.OWLFunctionalSyntaxFactory;
+import org.semanticweb.owlapi.model.IRI;
+import org.semanticweb.owlapi.model.OWLClassExpression;
+import org.semanticweb.owlapi.model.OWLIndividual;
+import org.semanticweb.owlapi.model.OWLObjectComplementOf;
+
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -23,55 +35,94 @@ import org.springframework.core.io.FileSystemResource;
 class ConfFileTest {
   private static final Path EXAMPLES = Path.of("../examples").toAbsolutePath();
   private static final String MODEL = "../../../models/example.axs";
+  private static final String PARK = "http://example.org/park#";
+  private static final String WAIT = "op.waitForSuggestions = true\n";
 
   @TempDir Path folder;
 
   @Test
   void guidanceHalvesTheCalls() throws IOException {
-    CELOE guided = search(conf -> conf);
-    CELOE plain = search(conf -> conf.replaceAll("(?m)^(model|op|h)\\..*$", ""));
+    CELOE guided = search(conf -> conf + WAIT);
+    CELOE plain = search(conf -> conf.replaceAll("(?m)^op\\..*$", ""));
     assertEquals(1, plain.getCurrentlyBestAccuracy());
     assertEquals(1, guided.getCurrentlyBestAccuracy());
     assertTrue(2 * guided.getClassExpressionTests() <= plain.getClassExpressionTests());
   }
 
   @Test
-  void aMissingModelIsTrainedOnTheReasonersFacts() throws IOException {
-    CELOE guided = search(conf -> conf.replace(MODEL, "new.axs"));
+  void suggestionsReachASearchThatIsUnderWay() throws IOException {
+    // CELOE's own bounds are too coarse for this problem.
+    String coarse = "op.maxNrOfSplits = 2\nalg.maxExecutionTimeInSeconds = 30\n";
+    CELOE guided = search(conf -> conf + coarse);
     assertEquals(1, guided.getCurrentlyBestAccuracy());
-    assertTrue(Files.exists(folder.resolve("new.axs")));
   }
 
   @Test
-  void aDeadPythonComesBackOrStopsTheRun() throws Exception {
-    Path copy = Files.copy(EXAMPLES.resolve(MODEL), folder.resolve("copy.axs"));
-    try (var context = context("celoe.conf", conf -> conf.replace(MODEL, "copy.axs"))) {
-      CELOE celoe = context.getBean(CELOE.class);
-      Path away = Files.move(copy, folder.resolve("away.axs"));
-      for (ProcessHandle python :
-          ProcessHandle.current().children().toArray(ProcessHandle[]::new)) {
-        python.destroyForcibly();
-        python.onExit().get();
-      }
-      Exception stop = assertThrows(IllegalStateException.class, celoe::start);
-      assertTrue(stop.getMessage().startsWith("axiomscore stopped the run"), stop.getMessage());
+  void suggestionsKeepToTheAllowedTermsAndConstructs() throws IOException {
+    String limits =
+        "op.useNegation = false\nalg.maxClassExpressionTests = 50\n"
+            + "alg.ignoredDataProperties = { \"" + PARK + "weight\" }\n";
+    for (OWLClassExpression found : search(conf -> conf + WAIT + limits).getCurrentlyBestDescriptions()) {
+      assertFalse(found.getSignature().stream().anyMatch(x -> x.toStringID().matches(".*#(weight|Otter)")));
+      assertFalse(found.getNestedClassExpressions().stream().anyMatch(OWLObjectComplementOf.class::isInstance));
+    }
+  }
 
-      Files.move(away, copy);
-      celoe.start();
-      assertEquals(1, celoe.getCurrentlyBestAccuracy());
+  @ParameterizedTest
+  @ValueSource(strings = {"celoe", "ocel"})
+  void eachRunIsGuidedByItsOwnExamples(String algorithm) throws Exception {
+    String lists =
+        "lp.positiveExamples = { \"" + PARK + "otter1\" }\n"
+            + "lp.negativeExamples = { \"" + PARK + "otter2\" }\n"
+            + (algorithm.equals("ocel") ? "alg.maxExecutionTimeInSeconds" : "alg.maxClassExpressionTests") + " = 5\n";
+    UnaryOperator<String> edit =
+        conf ->
+            conf.replace("\"clp\"", "\"posNegStandard\"")
+                    .replace("\"celoe\"", '"' + algorithm + '"')
+                    .replaceAll("lp\\.c.*|alg\\.stop.*", "")
+                + WAIT + lists;
+    try (var context = context("celoe.conf", edit)) {
+      AbstractCELA learner = context.getBean(AbstractCELA.class);
+      PosNegLP problem = context.getBean(PosNegLP.class);
+      var reasoner = problem.getReasoner();
+      Set<OWLIndividual> otters = reasoner.getIndividuals(OWLFunctionalSyntaxFactory.Class(IRI.create(PARK + "Otter")));
+      Set<OWLIndividual> cats = reasoner.getIndividuals(OWLFunctionalSyntaxFactory.Class(IRI.create(PARK + "Cat")));
+      for (var positive : List.of(cats, otters)) {
+        var negative = new TreeSet<>(reasoner.getIndividuals());
+        negative.removeAll(positive);
+        problem.setPositiveExamples(positive);
+        problem.setNegativeExamples(negative);
+        if (algorithm.equals("ocel")) {
+          learner.init(); // It reads the examples only then.
+        }
+        learner.start();
+        assertEquals(positive, reasoner.getIndividuals(learner.getCurrentlyBestDescription()));
+      }
     }
   }
 
   @Test
-  void mistakesAreNamed() {
-    assertRefused("noisePercentage", conf -> conf.replace("op.noisePercentage = 0", ""));
-    assertRefused("example.ttl", conf -> conf.replace("example.axs", "example.ttl"));
-    assertRefused(
-        "class learning problem",
-        conf ->
-            conf.replace("\"clp\"", "\"posOnlyLP\"")
-                .replaceAll("lp.c.*", "")
-                .concat("lp.positiveExamples = { \"http://example.org/park#otter1\" }\n"));
+  void aModelAndAHeuristicAreAcceptedAndNothingIsTrained() throws IOException {
+    String more =
+        "model.type = \"org.axiomscore.dllearner.ScoreModel\"\nmodel.fileName = \"new.axs\"\n"
+            + "op.noisePercentage = 0\n"
+            + "h.type = \"org.axiomscore.dllearner.GuidedHeuristic\"\nh.scoreBonusFactor = 0.1\n";
+    assertEquals(1, search(conf -> conf + WAIT + more).getCurrentlyBestAccuracy());
+    assertFalse(Files.exists(folder.resolve("new.axs")));
+  }
+
+  @Test
+  void aMissingModelIsTrainedOnTheReasonersFacts() throws IOException {
+    context("rerank.conf", conf -> conf.replace(MODEL, "new.axs")).close();
+    assertTrue(Files.exists(folder.resolve("new.axs")));
+  }
+
+  @Test
+  void aWrongModelFileIsNamed() {
+    Exception refusal =
+        assertThrows(RuntimeException.class, () -> context("rerank.conf", conf -> conf.replace("example.axs", "example.ttl")));
+    String message = ExceptionUtils.getRootCauseMessage(refusal);
+    assertTrue(message.contains("example.ttl"), message);
   }
 
   @Test
@@ -93,12 +144,6 @@ class ConfFileTest {
             .collect(Collectors.toList());
     assertTrue(names.containsAll(List.of("Carnivore", "Eagle")), names.toString());
     return names;
-  }
-
-  private void assertRefused(String cause, UnaryOperator<String> edit) {
-    Exception refusal = assertThrows(RuntimeException.class, () -> context("celoe.conf", edit));
-    String message = ExceptionUtils.getRootCauseMessage(refusal);
-    assertTrue(message.contains(cause), message);
   }
 
   private CELOE search(UnaryOperator<String> edit) throws IOException {

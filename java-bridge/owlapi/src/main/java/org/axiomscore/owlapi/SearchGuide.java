@@ -1,200 +1,142 @@
 package org.axiomscore.owlapi;
 
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.axiomscore.AxiomScoreException;
-import org.axiomscore.Prediction;
-import org.semanticweb.owlapi.apibinding.OWLManager;
-import org.semanticweb.owlapi.model.OWLAxiom;
+import org.axiomscore.AxiomScorer;
+import org.axiomscore.Construct;
 import org.semanticweb.owlapi.model.OWLClass;
 import org.semanticweb.owlapi.model.OWLClassExpression;
-import org.semanticweb.owlapi.model.OWLDataFactory;
-import org.semanticweb.owlapi.model.OWLObjectComplementOf;
+import org.semanticweb.owlapi.model.OWLDataProperty;
+import org.semanticweb.owlapi.model.OWLEntity;
+import org.semanticweb.owlapi.model.OWLIndividual;
+import org.semanticweb.owlapi.model.OWLLiteral;
+import org.semanticweb.owlapi.model.OWLObjectProperty;
+import org.semanticweb.owlapi.model.OWLSubClassOfAxiom;
+import org.semanticweb.owlapi.vocab.OWLRDFVocabulary;
 
 /**
- * Prunes and orders the refinements of a top-down search for a description of a class, by predicted
- * scores. The search is taken to test its candidates under the closed world.
+ * Suggests class expressions to a search for a description of some examples. It is told the facts
+ * that the search's reasoner holds, for just the terms that the search may use, and needs no model.
  *
- * <p>Each axiom is scored once, so nothing changes during a run. Not thread-safe.
+ * <p>The collections are read only by {@link #suggest}, which may run in another thread.
  */
 public final class SearchGuide {
-  private static final OWLDataFactory OWL = OWLManager.getOWLDataFactory();
+  private static final String TYPE = OWLRDFVocabulary.RDF_TYPE.getIRI().toQuotedString();
 
-  /** A disjointness that scores higher has no counterexample, but for the model's error. */
-  private static final double NO_OVERLAP = 0.98;
+  private interface Facts {
+    void write(Writer out) throws IOException;
+  }
 
-  private final OwlScorer scorer;
-  private final Function<OWLClassExpression, ? extends Set<? extends OWLClassExpression>> ancestors;
-  private final OWLClassExpression target;
-  private final Set<? extends OWLClassExpression> scope;
-  private final double leastCovering;
-  private final double leastSparing;
-  private final Map<OWLAxiom, Prediction> predictions = new HashMap<>();
-  private final Map<OWLClassExpression, Double> promises = new HashMap<>();
+  private final List<Facts> facts = new ArrayList<>();
 
-  /**
-   * @param scope the classes whose common members are the examples, positive and negative
-   * @param ancestors all the superclasses of a class that the search may use
-   * @param noisy whether a description may leave out some members of the target
-   * @throws AxiomScoreException if the model cannot score expressions about the target
-   */
-  public SearchGuide(
-      OwlScorer scorer,
-      OWLClass target,
-      Set<? extends OWLClassExpression> scope,
-      Function<OWLClassExpression, ? extends Set<? extends OWLClassExpression>> ancestors,
-      boolean noisy) {
-    this.scorer = scorer;
-    this.scope = scope;
-    this.ancestors = ancestors;
-    this.target = asExpression(target);
-    // With noise, these are the scores at which half of the support is counterexamples.
-    leastCovering = noisy ? -0.87 : 0.5;
-    leastSparing = noisy ? 0.13 : 0.9;
-    if (Double.isNaN(scorer.predict(covering(OWL.getOWLThing())).score())) {
-      throw new AxiomScoreException("the model knows no individuals of " + target.toStringID());
-    }
+  public void addMembers(OWLClass type, Collection<? extends OWLIndividual> members) {
+    declare(type);
+    facts.add(out -> writeMembers(out, type.getIRI().toQuotedString(), members));
+  }
+
+  public void addPairs(
+      OWLObjectProperty property, Map<OWLIndividual, ? extends Collection<OWLIndividual>> pairs) {
+    add(property, pairs, SearchGuide::text);
+  }
+
+  public void addValues(
+      OWLDataProperty property, Map<OWLIndividual, ? extends Collection<OWLLiteral>> values) {
+    add(property, values, SearchGuide::text);
   }
 
   /**
-   * The refinements that are worth a reasoner's time, the most promising first. One that the model
-   * cannot score is kept. All are scored in one batch.
-   *
-   * <p>A refinement that adds {@code not A} to no effect is dropped too. It may have been the only
-   * way to {@code not B} for a superclass B, so those refinements are added.
+   * What {@link org.axiomscore.Workspace#covering} finds. Python runs for this call only, and
+   * interrupting the thread ends it.
    */
-  public TreeSet<OWLClassExpression> select(
-      OWLClassExpression parent, Collection<? extends OWLClassExpression> refinements) {
-    Map<OWLClassExpression, Questions> candidates = new HashMap<>();
-    Set<OWLClassExpression> inherited = parent.asConjunctSet();
-    for (OWLClassExpression refinement : refinements) {
-      Set<OWLClassExpression> rest = new HashSet<>(refinement.asConjunctSet());
-      OWLClassExpression excluded = newlyExcluded(rest, inherited);
-      if (excluded != null) {
-        rest.remove(excluded.getObjectComplementOf());
-        for (OWLClassExpression wider : ancestors.apply(excluded)) {
-          if (!wider.isOWLThing()) {
-            candidates.computeIfAbsent(
-                both(wider.getObjectComplementOf(), rest), c -> new Questions(c, wider, rest));
-          }
+  public List<OWLClassExpression> suggest(
+      Collection<? extends OWLIndividual> positive,
+      Collection<? extends OWLIndividual> negative,
+      Set<Construct> constructs,
+      int cardinality)
+      throws IOException {
+    Path file = Files.createTempFile("axiomscore", ".nt");
+    file.toFile().deleteOnExit(); // The search may end, and the JVM with it, before this does.
+    try {
+      try (Writer out =
+          new BufferedWriter(
+              new OutputStreamWriter(Files.newOutputStream(file), StandardCharsets.UTF_8))) {
+        for (Facts each : facts) {
+          each.write(out);
         }
+        // An example may be in no fact.
+        String thing = OWLRDFVocabulary.OWL_THING.getIRI().toQuotedString();
+        writeMembers(out, thing, positive);
+        writeMembers(out, thing, negative);
       }
-      candidates.put(refinement, new Questions(refinement, excluded, rest));
+      try (AxiomScorer python = AxiomScorer.builder().ontology(file).start()) {
+        return python.workspace().covering(iris(positive), iris(negative), constructs, cardinality).stream()
+            .map(text -> FunctionalSyntax.parse("SubClassOf(" + text + " owl:Thing)"))
+            .map(axiom -> ((OWLSubClassOfAxiom) axiom).getSubClass())
+            .collect(Collectors.toList());
+      }
+    } finally {
+      Files.deleteIfExists(file);
     }
-    predict(candidates.values().stream().flatMap(Questions::axioms));
+  }
 
-    TreeSet<OWLClassExpression> selected =
-        new TreeSet<>(
-            Comparator.<OWLClassExpression>comparingDouble(c -> -promise(c))
-                .thenComparing(Comparator.naturalOrder()));
-    candidates.forEach(
-        (candidate, questions) -> {
-          if (!questions.isUseless()) {
-            promises.putIfAbsent(
-                candidate, questions.isScored() ? score(questions.defines, -1) : 0);
-            selected.add(candidate);
+  private <T> void add(
+      OWLEntity property, Map<OWLIndividual, ? extends Collection<T>> pairs, Function<T, String> text) {
+    declare(property);
+    String predicate = property.getIRI().toQuotedString();
+    facts.add(
+        out -> {
+          for (var pair : pairs.entrySet()) {
+            for (T value : pair.getValue()) {
+              write(out, text(pair.getKey()), predicate, text.apply(value));
+            }
           }
         });
-    return selected;
   }
 
-  /**
-   * The predicted score, from -1 to 1, of a selected candidate as the target's definition; 0 if the
-   * model cannot tell. It makes no call to Python.
-   */
-  public double promise(OWLClassExpression candidate) {
-    return promises.computeIfAbsent(candidate, unseen -> 0.0);
+  private void declare(OWLEntity term) {
+    String kind = term.getEntityType().getIRI().toQuotedString();
+    facts.add(out -> write(out, term.getIRI().toQuotedString(), TYPE, kind));
   }
 
-  private static OWLClassExpression newlyExcluded(
-      Set<OWLClassExpression> conjuncts, Set<OWLClassExpression> inherited) {
-    return conjuncts.stream()
-        .filter(c -> c instanceof OWLObjectComplementOf && c.isClassExpressionLiteral())
-        .filter(c -> !inherited.contains(c))
-        .map(OWLClassExpression::getComplementNNF)
-        .min(Comparator.naturalOrder())
-        .orElse(null);
-  }
-
-  /** Axioms between two names have a predictor of their own, which the thresholds do not suit. */
-  private static OWLClassExpression asExpression(OWLClassExpression named) {
-    return OWL.getOWLObjectIntersectionOf(named, OWL.getOWLThing());
-  }
-
-  private static OWLClassExpression both(
-      OWLClassExpression one, Set<? extends OWLClassExpression> others) {
-    Set<OWLClassExpression> operands = new HashSet<>(others);
-    operands.add(one);
-    return operands.size() == 1 ? one : OWL.getOWLObjectIntersectionOf(operands);
-  }
-
-  private OWLAxiom covering(OWLClassExpression candidate) {
-    return OWL.getOWLSubClassOfAxiom(target, ClosedWorld.around(candidate));
-  }
-
-  private void predict(Stream<OWLAxiom> axioms) {
-    List<OWLAxiom> unknown =
-        axioms.filter(a -> !predictions.containsKey(a)).distinct().collect(Collectors.toList());
-    List<Prediction> answers = scorer.tryPredict(unknown);
-    for (int i = 0; i < unknown.size(); i++) {
-      predictions.put(unknown.get(i), answers.get(i));
+  private static void writeMembers(Writer out, String type, Collection<? extends OWLIndividual> members)
+      throws IOException {
+    for (OWLIndividual member : members) {
+      write(out, text(member), TYPE, type);
     }
   }
 
-  private double score(OWLAxiom axiom, double ifASideIsEmpty) {
-    double score = predictions.get(axiom).score();
-    return Double.isNaN(score) ? ifASideIsEmpty : score;
+  private static void write(Writer out, String subject, String predicate, String object)
+      throws IOException {
+    out.append(subject).append(' ').append(predicate).append(' ').append(object).append(" .\n");
   }
 
-  /** The axioms whose scores decide on one candidate. */
-  private final class Questions {
-    /** The target lies in the candidate. */
-    private final OWLAxiom covers;
+  private static String text(OWLIndividual individual) {
+    return individual.isNamed() ? "<" + individual.toStringID() + ">" : individual.toStringID();
+  }
 
-    /** The target has no member among what the candidate leaves out. */
-    private final OWLAxiom spares;
+  private static String text(OWLLiteral value) {
+    String escaped =
+        value.getLiteral().replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n").replace("\r", "\\r");
+    String suffix =
+        value.hasLang()
+            ? "@" + value.getLang()
+            : value.isRDFPlainLiteral() ? "" : "^^" + value.getDatatype().getIRI().toQuotedString();
+    return '"' + escaped + '"' + suffix;
+  }
 
-    /** Among the examples, the candidate is the target. */
-    private final OWLAxiom defines;
-
-    /** No example is in the newly excluded class; null without one. */
-    private final OWLAxiom excludesNone;
-
-    Questions(
-        OWLClassExpression candidate, OWLClassExpression excluded, Set<OWLClassExpression> rest) {
-      covers = covering(candidate);
-      spares = OWL.getOWLDisjointClassesAxiom(target, ClosedWorld.outside(candidate));
-      defines = OWL.getOWLEquivalentClassesAxiom(target, both(candidate, scope));
-      excludesNone =
-          excluded == null
-              ? null
-              : OWL.getOWLDisjointClassesAxiom(
-                  asExpression(excluded),
-                  both(ClosedWorld.around(both(OWL.getOWLThing(), rest)), scope));
-    }
-
-    Stream<OWLAxiom> axioms() {
-      return Stream.concat(Stream.of(covers, spares, defines), Stream.ofNullable(excludesNone));
-    }
-
-    boolean isScored() {
-      return axioms().noneMatch(axiom -> predictions.get(axiom).error().isPresent());
-    }
-
-    boolean isUseless() {
-      return isScored()
-          && (score(covers, -1) < leastCovering
-              || score(spares, 1) < leastSparing
-              || excludesNone != null && score(excludesNone, 1) > NO_OVERLAP);
-    }
+  private static List<String> iris(Collection<? extends OWLIndividual> individuals) {
+    return individuals.stream().filter(OWLIndividual::isNamed).map(OWLIndividual::toStringID).collect(Collectors.toList());
   }
 }
