@@ -1,6 +1,6 @@
 """Fit the weights in python/axiomscore/prediction/weights.json. It needs the public data.
 
-Name `suggest` or `audit` to fit only those.
+Name `suggest` or `audit` to fit only those, or `relations` for characteristics and restrictions.
 """
 
 import json
@@ -50,6 +50,11 @@ if __name__ == "__main__":
     if "suggest" in parts:
         confidence.WEIGHTS.update(list(priors()))
         confidence.WEIGHTS.update(fitted_weights([*judged_rows(), *placements()]))
+    if "relations" in parts:
+        rows = [
+            x for x in judged_rows(corpus.RELATED) if x.family in ("characteristic", "restriction")
+        ]
+        confidence.WEIGHTS.update(fitted_weights(rows))
     if "audit" in parts:
         confidence.WEIGHTS["slip"] = misplacing.slip_prior(map(misplacing.release, SLIP_TEACHERS))
         confidence.WEIGHTS["removed"] = misplacing.removal_weights()

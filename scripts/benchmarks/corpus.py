@@ -76,6 +76,18 @@ FITTED |= {
         for x in ("cmt", "conference", "ekaw", "goodrelations", "cinema")
     },
 }
+CHARACTERISTICS = tuple(x for x in Kind if len(x.sorts) == 1 or x is Kind.INVERSE)
+FITTED |= {x: Case(x, DATA / f"learning/{x}.owl.gz") for x in ("mutagenesis", "nctrer")}
+FITTED |= {
+    f"{name}, plain": FITTED[name]._replace(hidden=(*CHARACTERISTICS, Kind.DATA_RANGE))
+    for name in ("ntn", "wine", "financial", "biopax", "LUBM", "dbpedia15k")
+}
+RELATED = [
+    *("family", "ntn", "wine", "biopax", "financial", "carcinogenesis", "mutagenesis", "nctrer"),
+    *("dbpedia50k", "dbpedia15k", "LUBM", "MDM", "SWORE"),
+    *(name for name in FITTED if name.endswith(", plain")),
+]
+"""Those with relations between individuals."""
 UNSEEN = {
     name: Case(name, MORE / file)
     for name, file in {
@@ -106,7 +118,8 @@ def ontology(path: Path) -> Ontology:
 def reviewer(case: Case) -> Reviewer:
     kb = ontology(case.path)
     whole, size = kb, len(kb.axioms(Kind.SUBCLASS))
-    for kind in case.hidden:
+    kb = kb.without([x for x in kb.logical_axioms if x.kind.is_tallied and x.kind in case.hidden])
+    for kind in (each for each in case.hidden if not each.is_tallied):
         kept = np.random.default_rng(0).permutation(size) >= size / 6
         kb = with_pairs(kb, kind, kb.axioms(kind)[kept] if kind is Kind.SUBCLASS else no_pairs())
     if Kind.SUBCLASS not in case.hidden:

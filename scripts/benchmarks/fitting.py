@@ -79,7 +79,10 @@ def proposals(pipeline: Pipeline) -> list[Finding]:
     own = np.flatnonzero(pipeline.context.scope.own[Sort.CLASS])
     asked = np.random.default_rng(0).permutation(own)[:40].tolist()
     found = pipeline.proposals([], [Kind.SUBCLASS], asked, 10, 0)[0]
-    return found + pipeline.proposals([], DEFAULT_KINDS, [], 0, 0)[0]
+    return (
+        found
+        + pipeline.proposals([], [*DEFAULT_KINDS, Kind.DISJOINT_DATA_PROPERTIES], [], 0, 0, True)[0]
+    )
 
 
 def _is_declared(kb: Ontology, axiom: Axiom) -> bool:

@@ -1,6 +1,5 @@
 """`learn` against published figures and Ontolearn. Name sections to run only those."""
 
-import gzip
 import json
 import os
 import subprocess
@@ -12,10 +11,13 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 from measure import DATA, process_cost, table
+from pyoxigraph import NamedNode, RdfFormat, Triple, serialize
 from sklearn.model_selection import StratifiedKFold
 
 import axiomscore
+from axiomscore.axioms.namespaces import OWL, RDF
 from axiomscore.learning.problems import read_problems
+from axiomscore.ontology.triples import read_triples
 
 Row = list[object]
 FOLDER = DATA / "learning"
@@ -65,7 +67,13 @@ def _ours(data: str, splits: list[list[list[str]]]) -> list[float]:
 def _theirs(data: str, learner: str, splits: list[list[list[str]]]) -> list[float]:
     with TemporaryDirectory() as folder:
         ontology, jobs = Path(folder, "kb.owl"), Path(folder, "jobs.json")
-        ontology.write_bytes(gzip.decompress((FOLDER / f"{data}.owl.gz").read_bytes()))
+        # Ontolearn sees only the individuals that are declared.
+        triples = [each.triple for each in read_triples(FOLDER / f"{data}.owl.gz")]
+        names = axiomscore.read_evidence(FOLDER / f"{data}.owl.gz").population.names
+        triples += [
+            Triple(*map(NamedNode, (x, RDF + "type", OWL + "NamedIndividual"))) for x in names
+        ]
+        serialize(triples, ontology, RdfFormat.RDF_XML)
         jobs.write_text(json.dumps([[learner, *each] for each in splits]))
         peer = os.environ["ONTOLEARN_PYTHON"], Path(__file__).with_name("ontolearn_peer.py")
         subprocess.run([*peer, ontology, jobs], check=True, stdout=subprocess.DEVNULL, cwd=folder)

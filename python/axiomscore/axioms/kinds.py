@@ -13,6 +13,7 @@ class Sort(StrEnum):
     CLASS = "class"
     PROPERTY = "property"
     DATA_PROPERTY = "data property"
+    DATATYPE = "datatype"
 
 
 class Meaning(Enum):
@@ -23,10 +24,14 @@ class Meaning(Enum):
     EQUIVALENCE = auto()
     CONSTRAINT = auto()
     """It forbids some uses of one property, and so of its sub-properties too."""
+    CLOSURE = auto()
+    """It implies more pairs of one property."""
+    INVERSION = auto()
 
 
-_C, _P = Sort.CLASS, Sort.PROPERTY
-_UNDER, _APART, _SAME, _LIMITS = Meaning
+_C, _P, _D, _T = Sort
+_UNDER, _APART, _SAME, _LIMITS, _CLOSES, _MIRRORS = Meaning
+_TRAIT = "CHARACTERISTIC"
 
 
 class Kind(StrEnum):
@@ -36,7 +41,7 @@ class Kind(StrEnum):
     """Of each operand. A symmetric type may repeat the last."""
     meaning: Meaning
     counted: str
-    """What is counted or, for a constraint, the function in `evidence.constraints` that does it."""
+    """What is counted or, if the type `is_tallied`, the function in `evidence.tallies` for it."""
     manchester: str
     rdf: str
     """The predicate between two operands, or the class of a single one."""
@@ -61,7 +66,33 @@ class Kind(StrEnum):
     RANGE = ("ObjectPropertyRange", (_P, _C), _UNDER, "objects",
              "Range", RDFS + "range", "RANGE")
     FUNCTIONAL = ("FunctionalObjectProperty", (_P,), _LIMITS, "several_values",
-                  "Functional", OWL + "FunctionalProperty", "CHARACTERISTIC")
+                  "Functional", OWL + "FunctionalProperty", _TRAIT)
+    INVERSE_FUNCTIONAL = ("InverseFunctionalObjectProperty", (_P,), _LIMITS, "several_subjects",
+                          "InverseFunctional", OWL + "InverseFunctionalProperty", _TRAIT)
+    INVERSE = ("InverseObjectProperties", (_P, _P), _MIRRORS, "mirrored_pairs",
+               "InverseOf", OWL + "inverseOf", "IP %")
+    SYMMETRIC = ("SymmetricObjectProperty", (_P,), _CLOSES, "ways_back",
+                 "Symmetric", OWL + "SymmetricProperty", _TRAIT)
+    ASYMMETRIC = ("AsymmetricObjectProperty", (_P,), _LIMITS, "mutual_pairs",
+                  "Asymmetric", OWL + "AsymmetricProperty", _TRAIT)
+    TRANSITIVE = ("TransitiveObjectProperty", (_P,), _CLOSES, "shortcuts",
+                  "Transitive", OWL + "TransitiveProperty", _TRAIT)
+    REFLEXIVE = ("ReflexiveObjectProperty", (_P,), _CLOSES, "loops_everywhere",
+                 "Reflexive", OWL + "ReflexiveProperty", _TRAIT)
+    IRREFLEXIVE = ("IrreflexiveObjectProperty", (_P,), _LIMITS, "loops",
+                   "Irreflexive", OWL + "IrreflexiveProperty", _TRAIT)
+    DATA_SUBPROPERTY = ("SubDataPropertyOf", (_D, _D), _UNDER, "included_pairs",
+                        "SubPropertyOf", RDFS + "subPropertyOf", "SP %")
+    DISJOINT_DATA_PROPERTIES = ("DisjointDataProperties", (_D, _D), _APART, "shared_pairs",
+                                "DisjointWith", OWL + "propertyDisjointWith", "DP %")
+    EQUIVALENT_DATA_PROPERTIES = ("EquivalentDataProperties", (_D, _D), _SAME, "same_pairs",
+                                  "EquivalentTo", OWL + "equivalentProperty", "EP %")
+    DATA_DOMAIN = ("DataPropertyDomain", (_D, _C), _UNDER, "owners",
+                   "Domain", RDFS + "domain", "DOMAIN")
+    DATA_RANGE = ("DataPropertyRange", (_D, _T), _UNDER, "values_within",
+                  "Range", RDFS + "range", "RANGE")
+    DATA_FUNCTIONAL = ("FunctionalDataProperty", (_D,), _LIMITS, "several_values",
+                       "Functional", OWL + "FunctionalProperty", _TRAIT)
     # fmt: on
 
     def __new__(cls, name: str, *row: Any) -> Self:
@@ -88,12 +119,22 @@ class Kind(StrEnum):
 
     @property
     def symmetric(self) -> bool:
-        return self.is_disjointness or self.is_equivalence
+        return self.meaning in (Meaning.DISJOINTNESS, Meaning.EQUIVALENCE, Meaning.INVERSION)
+
+    @property
+    def is_data(self) -> bool:
+        return Sort.DATA_PROPERTY in self.sorts
+
+    @property
+    def is_tallied(self) -> bool:
+        """Whether it is counted one axiom at a time, from its properties' relations."""
+        return bool(self.sorts) and not (self.compares or Sort.CLASS in self.sorts)
 
     @property
     def compares(self) -> bool:
         """Whether it is between two terms of one hierarchy."""
-        return self.sorts == self.sorts[:1] * 2
+        is_plain = not self.is_data and self.meaning is not Meaning.INVERSION
+        return self.sorts == self.sorts[:1] * 2 and is_plain
 
     @property
     def score_range(self) -> tuple[float, float]:
@@ -112,7 +153,8 @@ class Kind(StrEnum):
 
 
 CLASS_KINDS = tuple(kind for kind in Kind if kind.sorts == (_C, _C))
-PAIR_KINDS = tuple(kind for kind in Kind if len(kind.sorts) == 2)
+PAIR_KINDS = tuple(kind for kind in Kind if not (kind.is_tallied or kind.is_data))
+"""Those that a model can learn."""
 
 
 class Source(StrEnum):

@@ -54,7 +54,7 @@ _WANTED = {
     "K": "properties in brackets",
     "A": "the atoms of a rule",
 }
-_BOTTOM = dict(zip(Sort, (NOTHING, BOTTOM_PROPERTY, BOTTOM_DATA_PROPERTY), strict=True))
+_BOTTOM = dict(zip(Sort, (NOTHING, BOTTOM_PROPERTY, BOTTOM_DATA_PROPERTY), strict=False))
 
 
 def parse_axiom(text: str, names: Names) -> Axiom:
@@ -69,9 +69,10 @@ def parse_axiom(text: str, names: Names) -> Axiom:
         kind, operands = _manchester_axiom(tokens, names)
     tokens.expect(END)
     operands = _unglossed(operands, names)
-    sorts = kind.sorts + kind.sorts[-1:] * kind.symmetric * (len(operands) - len(kind.sorts))
+    is_open = kind.is_disjointness or kind.is_equivalence
+    sorts = kind.sorts + kind.sorts[-1:] * is_open * (len(operands) - len(kind.sorts))
     if len(operands) != len(sorts):
-        wanted = ("one operand", "two operands")[len(kind.sorts) - 1] + " or more" * kind.symmetric
+        wanted = ("one operand", "two operands")[len(kind.sorts) - 1] + " or more" * is_open
         raise AxiomScoreError(f"{kind} takes {wanted}, not {len(operands)}")
     return Axiom(kind, tuple(map(_Resolver(names).operand, operands, sorts)))
 
@@ -122,22 +123,32 @@ def _is_gloss(neighbours: list[Tree], names: Names) -> bool:
 def _manchester_axiom(tokens: Tokens, names: Names) -> tuple[Kind, list[Tree]]:
     # As in "DisjointClasses: A, B, C" and "Functional p", unless a class is called so.
     kind = kind_of(tokens.next)
-    if kind and (tokens.next.endswith(":") or (kind.is_constraint and not kind_of(tokens.peek()))):
-        tokens.take()
-        return kind, descriptions(tokens)
-    about_property = not tokens.skip("Class:") and tokens.skip("ObjectProperty:")
+    if kind and (tokens.next.endswith(":") or (not kind.sorts[1:] and not kind_of(tokens.peek()))):
+        keyword, operands = tokens.take(), descriptions(tokens)
+        return _by_subject(kind, keyword, operands[0], names), operands
+    frames = zip(("Class:", "ObjectProperty:", "DataProperty:"), Sort, strict=False)
+    frame = next((sort for word, sort in frames if tokens.skip(word)), None)
     left = description(tokens)
     tokens.skip("Characteristics:")
     if (kind := kind_of(tokens.next)) is None:
         keywords = ", ".join(dict.fromkeys(each.manchester for each in Kind))
         raise tokens.unexpected(f"one of {keywords} (a label with spaces needs 'quotes')")
-    if tokens.take().lower().startswith(kind.manchester.lower()) and kind.symmetric:
-        if isinstance(left, Node):
-            about_property = left.head == Op.INVERSE
-        elif not about_property and not names.knows(_name(left, "C"), Sort.CLASS):
-            about_property = names.knows(_name(left, "P"), Sort.PROPERTY)
-        kind = [each for each in Kind if each.manchester == kind.manchester][about_property]
+    kind = _by_subject(kind, tokens.take(), left, names, frame)
     return kind, [left, *(description(tokens) for _ in kind.sorts[1:])]
+
+
+def _by_subject(
+    kind: Kind, keyword: str, left: Tree, names: Names, sort: Sort | None = None
+) -> Kind:
+    """Classes, object properties and data properties share keywords, so the subject decides."""
+    if keyword.lower().removesuffix(":") != kind.manchester.lower():
+        return kind
+    alike = [each for each in Kind if each.manchester == kind.manchester]
+    if isinstance(left, Node):
+        sort = Sort.PROPERTY if left.head == Op.INVERSE else sort
+    elif sort is None and alike[1:]:
+        sort = next((x.sorts[0] for x in alike if names.knows(_name(left, "C"), x.sorts[0])), None)
+    return next((each for each in alike if each.sorts[0] is sort), kind)
 
 
 def _name(tree: Tree, role: str) -> str:
@@ -154,6 +165,8 @@ class _Resolver:
         self._names = names
 
     def operand(self, tree: Tree, sort: Sort = Sort.CLASS) -> Term:
+        if sort is Sort.DATATYPE:
+            return self._range(tree)
         if isinstance(tree, str) and self._names.expand(tree) == _BOTTOM[sort]:
             return _BOTTOM[sort]
         if sort is Sort.DATA_PROPERTY:

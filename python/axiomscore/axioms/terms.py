@@ -124,3 +124,9 @@ def renamed(whole: Axiom, names: Mapping[str, str]) -> Axiom:
         return names.get(part, part) if isinstance(part, str) else part
 
     return Axiom(whole.kind, tuple(map(term, whole.operands)))
+
+
+def described(axiom: Axiom) -> Axiom:
+    """With the named class that it describes in place of a class expression."""
+    named = next((each for each in axiom.operands if isinstance(each, str)), THING)
+    return Axiom(axiom.kind, tuple(x if isinstance(x, str) else named for x in axiom.operands))

@@ -11,14 +11,6 @@ CHARACTERISTICS = (
     *("Symmetric", "Asymmetric", "Transitive"),
 )
 FORMS = {
-    **{f"{name}ObjectProperty": "P" for name in CHARACTERISTICS},
-    "InverseObjectProperties": "PP",
-    "SubDataPropertyOf": "DD",
-    "EquivalentDataProperties": "D+",
-    "DisjointDataProperties": "D+",
-    "DataPropertyDomain": "DC",
-    "DataPropertyRange": "DR",
-    "FunctionalDataProperty": "D",
     "DatatypeDefinition": "TR",
     "HasKey": "CKK",
     "SameIndividual": "I+",

@@ -12,7 +12,7 @@ import numpy as np
 
 from axiomscore.arrays import Ids, Mask
 from axiomscore.axioms.kinds import Kind, Sort
-from axiomscore.axioms.namespaces import RDFS, XSD
+from axiomscore.axioms.namespaces import RDF, RDFS, XSD, is_datatype
 from axiomscore.axioms.phrases import phrase
 from axiomscore.axioms.terms import (
     BOTTOM_DATA_PROPERTY,
@@ -22,7 +22,9 @@ from axiomscore.axioms.terms import (
     TOP_PROPERTY,
     Axiom,
     Expression,
+    parts_of,
 )
+from axiomscore.axioms.unscored import individuals_in, is_chain
 from axiomscore.errors import AxiomScoreError
 
 
@@ -42,7 +44,7 @@ def quoted(label: str) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Vocabulary:
-    """Terms of one sort. A term's id is its place in `iris`; id 0 is the top term."""
+    """Terms of one sort. A term's id is its place in `iris`; id 0 is the top term, if any."""
 
     iris: Sequence[str]
     labels: Mapping[str, str] = field(default_factory=dict)
@@ -76,7 +78,9 @@ class Vocabulary:
     def usable(self) -> Mask:
         """Per term: it may be offered, being neither obsolete nor the top."""
         usable = np.ones(len(self), dtype=bool)
-        usable[[0, *map(self.ids.__getitem__, self.obsolete)]] = False
+        usable[[self.ids[x] for x in (THING, TOP_PROPERTY, *self.obsolete) if x in self.ids]] = (
+            False
+        )
         return usable
 
     def all_labels(self, iri: str) -> set[str]:
@@ -85,6 +89,17 @@ class Vocabulary:
     def label(self, iri: str) -> str:
         """What to call a term in front of people."""
         return self.labels.get(iri) or local_name(iri)
+
+
+DATATYPES = Vocabulary(
+    [
+        *(XSD + name for name in ("string", "boolean", "integer", "decimal", "float", "double")),
+        *(XSD + name for name in ("date", "dateTime", "time", "gYear", "gYearMonth", "anyURI")),
+        *(XSD + name for name in ("int", "long", "short", "nonNegativeInteger", "positiveInteger")),
+        *(RDF + "langString", RDF + "PlainLiteral", RDFS + "Literal"),
+    ]
+)
+"""Those that have ids. A saved model keeps them, so a new one goes at the end."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -100,6 +115,8 @@ class Signature:
     def of(self, sort: Sort) -> Vocabulary:
         if sort is Sort.CLASS:
             return self.classes
+        if sort is Sort.DATATYPE:
+            return DATATYPES
         return self.properties if sort is Sort.PROPERTY else self.data_properties
 
     def ids(self, axiom: Axiom) -> tuple[int, ...] | None:
@@ -110,6 +127,13 @@ class Signature:
         operands: tuple[Any, ...] = axiom.operands
         ids = tuple([self.of(sort).ids.get(term, -1) for term, sort in zip(operands, sorts)])  # noqa: B905
         return None if -1 in ids else ids
+
+    def knows(self, axiom: Axiom) -> bool:
+        """Whether it could be a suggestion: of a scored type, and made of these terms."""
+        if axiom.is_atomic or not axiom.kind.sorts or is_chain(axiom.operands[0]):
+            return self.ids(axiom) is not None
+        names = {x for x in parts_of(axiom) if isinstance(x, str)} - {*individuals_in(axiom)}
+        return all(is_datatype(x) or any(x in self.of(sort).ids for sort in Sort) for x in names)
 
     def check(self, kind: Kind, *columns: Ids) -> None:
         for sort, ids in zip(kind.sorts, columns, strict=True):
@@ -131,8 +155,9 @@ class Signature:
             return f"owl:{local_name(iri)}"
         if iri.startswith("_:"):
             return f"<{iri}>"
-        if iri.startswith(XSD):
-            return f"xsd:{local_name(iri)}"
+        for prefix, namespace in (("xsd", XSD), ("rdf", RDF), ("rdfs", RDFS)):
+            if iri.startswith(namespace):
+                return f"{prefix}:{local_name(iri)}"
         label = self.label(iri)
         return label if re.fullmatch(r"[\w-]+", label) else quoted(label)
 

@@ -79,7 +79,10 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _spelled(examples: Sequence[tuple[str, Term, str | None]], name: Callable[[str], str]) -> str:
+    def other(to: str) -> str:
+        return to if to.startswith('"') else name(to)
+
     return "; ".join(
-        f"{name(x)} {render(term, name)} {name(to)}" if to else f"{name(x)} a {render(term, name)}"
+        f"{name(x)} {render(term, name)} {other(to)}" if to else f"{name(x)} a {render(term, name)}"
         for x, term, to in examples
     )

@@ -9,7 +9,9 @@ COLUMNS = ("axiom", "score", "source", "support", "counterexamples", "reason")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_types(parser, Kind, f"all but {Kind.DISJOINT_PROPERTIES}")
+    options.add_types(parser, Kind, "all but the disjointness of properties")
+    mine = "also mine restrictions and definitions, such as C SubClassOf p some D"
+    parser.add_argument("--expressions", action="store_true", help=mine)
     options.add_repeated(
         parser, "--class", "CLASS", "rank candidates for this class", dest="classes"
     )
@@ -30,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     same = {name: vars(args)[name] for name in ("model", "seed", "inference", "text_model")}
     reviewer = findings.reviewer_from(args, prefixes=dict(args.prefix), **same)
-    found = reviewer.suggest(args.type, args.classes, args.top)
+    found = reviewer.suggest(args.type, args.classes, args.top, args.expressions)
     findings.write_report(args, "Suggestions for", reviewer, found)
     rows = found.blocked if args.blocked else found
     shown = as_groups(rows, reviewer.kb.classes) if options.for_people(args) else rows

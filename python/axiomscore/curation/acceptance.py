@@ -28,9 +28,9 @@ def refuse_unsafe(
     if accepted(all_, Topic.ADD) and (added := accepted(new, *both)):
         pipeline = without(*accepted(all_, Topic.REMOVE))
         signature = pipeline.context.kb.signature
-        for each in (x for x in added if not signature.ids(x)):
+        for each in (x for x in added if not signature.knows(x)):
             log.warning("the safety of %s is not checked", signature.labelled(each))
-        _refuse(pipeline, accepted(earlier, *both), [x for x in added if signature.ids(x)])
+        _refuse(pipeline, accepted(earlier, *both), [x for x in added if signature.knows(x)])
 
 
 def _refuse(pipeline: Pipeline, earlier: list[Axiom], axioms: list[Axiom]) -> None:

@@ -56,12 +56,15 @@ class Candidates:
 
 
 def about_properties(
-    context: Context, request: Request, rows: Sequence[tuple[Sequence[int], str, Clues]]
+    context: Context,
+    request: Request,
+    rows: Sequence[tuple[Sequence[int], str, Clues]],
+    family: str = "property",
 ) -> Iterator[Finding]:
     """From the ids, the reason and the clues of each candidate."""
     if rows:
         ids, reasons, clues = zip(*rows, strict=True)
         columns = {name: np.array([each[name] for each in clues]) for name in clues[0]}
-        found = Candidates(context, request.kind, "property", np.array(ids).T, columns)
+        found = Candidates(context, request.kind, family, np.array(ids).T, columns)
         places = np.flatnonzero(found.confidence >= request.floor)
         yield from found.findings(places, (reasons[at] for at in places))

@@ -92,3 +92,5 @@ class Request(NamedTuple):
     """How many candidates are wanted for each class that was asked about; 0 if none was."""
     floor: float
     """The least confidence that is worth a row."""
+    expressions: bool = False
+    """Whether axioms with class expressions are wanted too."""

@@ -8,7 +8,7 @@ import numpy as np
 from axiomscore.arrays import Ids, Mask
 from axiomscore.axioms.decisions import Decision
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Sort
-from axiomscore.axioms.terms import Axiom
+from axiomscore.axioms.terms import Axiom, described
 from axiomscore.axioms.unscored import UNREADABLE
 from axiomscore.curation import sources
 from axiomscore.curation.auditing import Audit, Sieve
@@ -46,6 +46,7 @@ class Pipeline:
         classes: Sequence[int],
         top: int,
         earlier: "Pipeline | None" = None,
+        expressions: bool = False,
     ) -> Findings:
         """`top` counts for each of `classes`, if any. What was found `earlier` is left out."""
         context, selection = self.context, self.selection(decisions)
@@ -55,14 +56,14 @@ class Pipeline:
         notes = [context.scope.note] * (not classes) + list(evidence_notes(context, kinds))
         nodes = self._kb.hierarchy.node[list(classes)]
         floor = POSSIBLE if classes else WORTH_ASKING
-        proposals, left_out = self.proposals(decisions, kinds, classes, top, floor)
+        proposals, left_out = self.proposals(decisions, kinds, classes, top, floor, expressions)
         known, before = dict[Axiom, float](), Findings()
         if earlier is not None:
             ids, iris = earlier._kb.classes.ids, (self._kb.classes.iris[x] for x in classes)
             if (kept := [ids[iri] for iri in iris if iri in ids]) or not classes:
-                before = earlier.suggest(decisions, kinds, kept, 0)
+                before = earlier.suggest(decisions, kinds, kept, 0, None, expressions)
                 # Any edit shifts all confidences a little, which must not make a row new.
-                near = earlier.proposals(decisions, kinds, kept, 0, floor / 2)[0]
+                near = earlier.proposals(decisions, kinds, kept, 0, floor / 2, expressions)[0]
                 near = [x for x in near if not x.counterexamples]
                 known = {each.axiom: (each.confidence or 0) + DRIFT for each in near}
                 known |= {each.axiom: 1.0 for each in before}
@@ -96,6 +97,7 @@ class Pipeline:
         classes: Sequence[int],
         top: int,
         floor: float,
+        expressions: bool = False,
     ) -> tuple[list[Finding], int]:
         """What the sources offer that is in scope and undecided, and how many were decided."""
         context, selection = self.context, self.selection(decisions)
@@ -105,7 +107,9 @@ class Pipeline:
         for kind in kinds:
             if not (context.evidence.local or set(kind.sorts) == {Sort.CLASS}):
                 continue
-            request = Request(kind, asked, (top or _MOST_RANKED) * bool(classes), floor)
+            request = Request(
+                kind, asked, (top or _MOST_RANKED) * bool(classes), floor, expressions
+            )
             offering = (source for source in modules(sources) if kind in source.KINDS)
             found = [each for source in offering for each in source.propose(context, request)]
             ids = self._ids(kind, found)
@@ -115,7 +119,9 @@ class Pipeline:
                 else context.scope.covers(kind, *ids)
             )
             inside &= selection.usable(kind, *ids)
-            decided = selection.decided.covers(kind, *ids)
+            is_named = np.array([each.axiom.is_atomic for each in found], dtype=bool)
+            decided = selection.decided.covers(kind, *ids) & is_named
+            decided |= np.array([each.axiom in selection.settled for each in found], dtype=bool)
             left_out += int((inside & decided).sum())
             proposals += compress(found, inside & ~decided)
         return proposals, left_out
@@ -138,7 +144,7 @@ class Pipeline:
         return Findings(rows, (), notes, unchecked, self._kb.left_out)
 
     def _ids(self, kind: Kind, found: Sequence[Finding]) -> Ids:
-        rows = [self._kb.signature.ids(each.axiom) for each in found]
+        rows = [self._kb.signature.ids(described(each.axiom)) for each in found]
         return np.array(rows, dtype=np.int64).reshape(-1, len(kind.sorts)).T
 
     def _about(self, kind: Kind, ids: Ids, nodes: Ids) -> Mask:

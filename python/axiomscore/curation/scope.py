@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
 from axiomscore.arrays import Ids, Mask
 from axiomscore.axioms.kinds import Kind, Sort
 from axiomscore.axioms.terms import BOTTOM_DATA_PROPERTY, BOTTOM_PROPERTY, NOTHING, THING, parts_of
@@ -20,15 +22,17 @@ class Scope:
     def __init__(self, kb: Ontology, base_iris: Sequence[str] = ()) -> None:
         self._kb, self._guessed = kb, not base_iris
         self.bases = tuple(base_iris) or _own_namespace(kb)
-        self._named = kb.origin.own.union(kb.data.properties)
+        self._named = kb.origin.own.union(kb.data.properties, kb.data.data_properties)
         self.home: dict[Sort, Mask] = {}
         """Per term: it is usable and under the bases. These stand for their equivalents."""
         self.own: dict[Sort, Mask] = {}
         """Per term: it is usable and in scope."""
-        for sort in (Sort.CLASS, Sort.PROPERTY):
+        for sort in Sort:
             terms = kb.signature.of(sort)
-            self.home[sort] = terms.usable & [iri.startswith(self.bases) for iri in terms.iris]
-            self.own[sort] = terms.usable & list(map(self.has, terms.iris))
+            self.home[sort] = terms.usable & np.array(
+                [x.startswith(self.bases) for x in terms.iris], bool
+            )
+            self.own[sort] = terms.usable & np.array([*map(self.has, terms.iris)], bool)
 
     def covers(self, kind: Kind, *ids: Ids) -> Mask:
         """An own term may get a parent from elsewhere, but not a partner."""

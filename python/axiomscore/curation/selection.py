@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from axiomscore.arrays import Ids, Mask, in_one_chain
-from axiomscore.axioms.decisions import Decision
+from axiomscore.axioms.decisions import Decision, Topic, Verdict
 from axiomscore.axioms.kinds import Kind
-from axiomscore.axioms.terms import TOP_PROPERTY, Axiom
+from axiomscore.axioms.terms import TOP_PROPERTY, Axiom, described
 from axiomscore.curation.context import Context
 from axiomscore.curation.finding import Finding, Standing
 from axiomscore.ontology.decided import Decided
@@ -17,7 +17,7 @@ from axiomscore.reasoning.reasoner import Unanswered
 from axiomscore.reasoning.safety import ENTAILED, Safety
 
 _ORDER = {kind: place for place, kind in enumerate(Kind)}
-_CHAINED = Kind.SUBCLASS, Kind.DOMAIN, Kind.RANGE
+_CHAINED = Kind.SUBCLASS, Kind.DOMAIN, Kind.RANGE, Kind.DATA_DOMAIN
 _ROUNDS = 3
 """How often the places of those that fail the last check are offered to others."""
 
@@ -45,13 +45,19 @@ class Selection:
 
     def __init__(self, context: Context, decisions: list[Decision]) -> None:
         self._context, self.decisions = context, decisions
-        self.decided = decided = Decided(context.kb, decisions)
+        self.decided = Decided(context.kb, decisions)
 
-        def axioms(rows: Callable[[Kind], Ids]) -> list[Axiom]:
-            found = (context.axiom(kind, *ids) for kind in Kind for ids in rows(kind).tolist())
-            return [each for each in found if TOP_PROPERTY not in each.operands]
+        def axioms(*verdicts: Verdict) -> list[Axiom]:
+            found = (
+                x.axiom for x in decisions if x.topic is Topic.SUGGEST and x.verdict in verdicts
+            )
+            return [
+                x for x in found if context.kb.signature.knows(x) and TOP_PROPERTY not in x.operands
+            ]
 
-        self._safety = Safety(context.knowledge, axioms(decided.accepted), axioms(decided.rejected))
+        accepted, rejected = axioms(Verdict.ACCEPT), axioms(Verdict.REJECT, Verdict.REJECT_BRANCH)
+        self.settled = {*accepted, *rejected}
+        self._safety = Safety(context.knowledge, accepted, rejected)
 
     def usable(self, kind: Kind, *ids: Ids) -> Mask:
         terms = zip(map(self._context.kb.signature.of, kind.sorts), ids, strict=True)
@@ -91,7 +97,7 @@ class Selection:
     def rank(self, finding: Finding) -> tuple[object, ...]:
         kind, *ids = self._ground(finding)
         # An equivalence goes before the subsumption that it implies.
-        ties = not kind.is_equivalence, _ORDER[kind], ids
+        ties = not kind.is_equivalence, _ORDER[kind], ids, "" if ids[1:] else str(finding.axiom)
         return -(finding.confidence or 0), *ties
 
     def select(
@@ -112,6 +118,7 @@ class Selection:
         knowledge, safety, confirmed = self._context.knowledge, self._safety, list[Finding]()
         with safety.trial():
             task = knowledge.reasoner.task()
+            safety.look_at(best)
             for _ in range(_ROUNDS):
                 with knowledge.theory.trail.trial():
                     chosen = self._greedily(list(best.values()), quota.fresh(), wanted, floor)
@@ -132,10 +139,14 @@ class Selection:
     ) -> list[Finding]:
         safety, fillers = self._safety, defaultdict[tuple[Kind, int], list[int]](list)
 
+        defined = set[int]()
+
         def is_another_link(each: Finding) -> bool:
-            """Of a chain of parents, domains or ranges, one is shown."""
+            """Of a chain of parents, domains or ranges, one is shown. So is one definition."""
             kind, subject, *rest = self._ground(each)
-            if kind not in _CHAINED or not (others := fillers[kind, subject]):
+            if kind is Kind.EQUIVALENT and not rest:
+                return subject in defined
+            if kind not in _CHAINED or not rest or not (others := fillers[kind, subject]):
                 return False
             above = self._context.kb.hierarchy.ancestors
             is_spare = (each.confidence or 0) < floor
@@ -144,6 +155,7 @@ class Selection:
         def note(each: Finding) -> None:
             kind, subject, *rest = self._ground(each)
             fillers[kind, subject] += rest
+            defined.update([subject] * (kind is Kind.EQUIVALENT and not rest))
             if wanted(each) and quota.take(each):
                 chosen.append(each)
 
@@ -157,10 +169,17 @@ class Selection:
         for each in (x for x in ranked if x.is_question and quota.has_room(x)):
             if not (is_another_link(each) or safety.entails(each.axiom)) and safety.add(each.axiom):
                 note(each)
-        return chosen
+        # A likelier question may follow from a later one, as irreflexive does from asymmetric.
+        weaker = (x for x in chosen if x.is_question and len(x.axiom.operands) == 1)
+        implied = {x.axiom for x in weaker if safety.redundant(x.axiom)}
+        return [each for each in chosen if each.axiom not in implied]
 
     def _ground(self, finding: Finding) -> tuple[Any, ...]:
-        return finding.axiom.kind, *(self._context.kb.signature.ids(finding.axiom) or ())
+        """The type and the ids; for an axiom with a class expression, that of its class alone."""
+        signature, axiom = self._context.kb.signature, finding.axiom
+        return axiom.kind, *(signature.ids(axiom) or signature.ids(described(axiom)) or ())[
+            : 2 if axiom.is_atomic else 1
+        ]
 
 
 def _unchecked(finding: Finding, why: str) -> Finding:

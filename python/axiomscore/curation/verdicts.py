@@ -6,7 +6,7 @@ from functools import cache
 
 from axiomscore.axioms.decisions import Decision, Topic, Verdict, digest
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind
-from axiomscore.axioms.terms import BOTTOM_PROPERTY, NOTHING, THING, Axiom
+from axiomscore.axioms.terms import BOTTOM_DATA_PROPERTY, BOTTOM_PROPERTY, NOTHING, THING, Axiom
 from axiomscore.axioms.vocabulary import Signature, quoted
 from axiomscore.curation.finding import Finding, Standing
 from axiomscore.curation.pipeline import Pipeline
@@ -60,9 +60,16 @@ def decisions_for(
         else:
             if not fault and (_is_stated(kb, axiom) or axiom.kind not in CLASS_KINDS[:2]):
                 fault = audited().get(axiom)
-            if not (fault or axiom.is_atomic or (axiom, Topic.AUDIT) in held):
-                cause = "a decision is about named terms, or about a finding of audit"
-                raise AxiomScoreError(f"{cause}, and {kb.signature.labelled(axiom)} is neither")
+            if not (
+                fault
+                or axiom.is_atomic
+                or kb.signature.knows(axiom)
+                or (axiom, Topic.AUDIT) in held
+            ):
+                cause = "a decision is about named terms, class expressions, or a finding of audit"
+                raise AxiomScoreError(
+                    f"{cause}, and {kb.signature.labelled(axiom)} is none of these"
+                )
             new += _decisions(kb, each, fault, held, pipeline)
     return [_noted(each, kb.signature) for each in new]
 
@@ -98,7 +105,8 @@ def _noted(decision: Decision, signature: Signature) -> Decision:
 def _is_stated(kb: Ontology, axiom: Axiom) -> bool:
     """An emptiness, or a want of parents, counts as stated: it is never a suggestion."""
     if (ids := kb.signature.ids(axiom)) is None:
-        return not axiom.is_atomic or not {NOTHING, BOTTOM_PROPERTY}.isdisjoint(axiom.operands)
+        is_empty = not {NOTHING, BOTTOM_PROPERTY, BOTTOM_DATA_PROPERTY}.isdisjoint(axiom.operands)
+        return is_empty or kb.states(axiom) or not (axiom.is_atomic or kb.signature.knows(axiom))
     asserted = kb.axioms(axiom.kind) == (sorted(ids) if axiom.kind.symmetric else ids)
     return bool(asserted.all(axis=1).any()) or (axiom.kind, axiom.operands[-1]) == (
         Kind.SUBCLASS,

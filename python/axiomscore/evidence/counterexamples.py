@@ -8,7 +8,7 @@ import numpy as np
 
 from axiomscore.arrays import Ids, Mask, row
 from axiomscore.axioms.kinds import Kind, Sort
-from axiomscore.axioms.terms import Axiom, Term
+from axiomscore.axioms.terms import Axiom, Term, render
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.exact import between_classes, extensions_for, roles_of
 from axiomscore.evidence.extents import Extents, cells
@@ -19,27 +19,27 @@ class Counterexample(NamedTuple):
     type: Term
     """What it has that shares no member with the other side or, for a disjointness, lies in it."""
     successor: str | None = None
-    """Between properties, a counterexample is a pair of individuals and its type a property."""
+    """Between properties, a counterexample is a pair of individuals and its type a property.
+    A value is given in functional syntax."""
 
 
 def counterexamples(evidence: Evidence, axiom: Axiom, limit: int) -> list[Counterexample]:
     kind, operands = axiom
     ways = [axiom, Axiom(kind, operands[::-1])][: 1 + kind.is_equivalence]
+    if kind.is_tallied:
+        return list(islice(_tallied(evidence, axiom), limit))
     if Sort.CLASS in kind.sorts:
         found = (example for way in ways for example in _individuals(evidence, way, limit))
     else:
-        name = _violators if kind.is_constraint else _pairs
-        found = (example for way in ways for example in name(evidence, way))
+        found = (example for way in ways for example in _pairs(evidence, way))
     return list(islice(found, limit))
 
 
-def _violators(evidence: Evidence, axiom: Axiom) -> Iterator[Counterexample]:
-    population, [role] = evidence.population, roles_of(evidence, axiom)
-    for subject in population.violators(axiom.kind, *role)[1].tolist():
-        values = [population.names[x] for x in row(population.relation(*role), subject)]
-        yield Counterexample(
-            population.names[subject], axiom.operands[0], max(values, default=None)
-        )
+def _tallied(evidence: Evidence, axiom: Axiom) -> Iterator[Counterexample]:
+    population = evidence.population
+    for subject, other in zip(*population.tally(axiom).against.nonzero(), strict=True):
+        name = render(population.literals[other]) if axiom.kind.is_data else population.names[other]
+        yield Counterexample(population.names[subject], axiom.operands[0], name)
 
 
 def _individuals(evidence: Evidence, axiom: Axiom, limit: int) -> Iterator[Counterexample]:

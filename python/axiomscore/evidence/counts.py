@@ -1,6 +1,6 @@
 """From support, confirmations and counterexamples to a possibilistic score."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cached_property
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from axiomscore.arrays import Floats, Ids, Mask
 from axiomscore.axioms.kinds import Kind
+from axiomscore.evidence.tallies import Tally
 
 
 @dataclass(frozen=True)
@@ -39,10 +40,13 @@ class Counts:
         return cls(*counts, (left > 0) & (right > 0), np.full(len(left), kind.is_disjointness))
 
     @classmethod
-    def of_violators(cls, found: Sequence[tuple[int, Ids]]) -> "Counts":
-        """From the number of subjects that each constraint applies to, and those that break it."""
-        support, against = np.array([(n, len(wrong)) for n, wrong in found], int).reshape(-1, 2).T
-        return cls(support, support - against, against, support > 0, np.zeros(len(found), bool))
+    def of_tallies(cls, found: Iterable[Tally], disjointness: bool = False) -> "Counts":
+        rows = [
+            (each.support, each.confirmations, each.against.nnz * bool(each.support))
+            for each in found
+        ]
+        support, confirmations, against = np.array(rows, int).reshape(-1, 3).T
+        return cls(support, confirmations, against, support > 0, np.full(len(rows), disjointness))
 
     @classmethod
     def joined(cls, parts: list["Counts"]) -> "Counts":

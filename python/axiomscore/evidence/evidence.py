@@ -190,8 +190,9 @@ class Evidence:
 
     def counts(self, kind: Kind, *ids: Ids, union: bool = False) -> Counts:
         """The counts of axioms between named terms, given as an array of ids for each operand."""
-        if kind.is_constraint:
-            return Counts.of_violators([self.population.violators(kind, p) for p in ids[0]])
+        if kind.is_tallied:
+            axioms = (self.signature.axiom(kind, *each) for each in zip(*ids, strict=True))
+            return Counts.of_tallies(map(self.population.tally, axioms), kind.is_disjointness)
         left, right = (np.asarray(column, dtype=np.int64) for column in ids)
         if kind.compares:
             return self.extents(kind.sorts[0]).counts(kind, left, right, union=union)

@@ -7,23 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Sort
-from axiomscore.axioms.terms import THING, Axiom, Expression, Op, Term
+from axiomscore.axioms.kinds import Kind, Sort
+from axiomscore.axioms.terms import Axiom, Term
 from axiomscore.evidence.counts import Counts
 from axiomscore.evidence.evidence import Evidence
-from axiomscore.evidence.extensions import TypeSetExtensions, follows_from_types, id_in, role
-from axiomscore.evidence.normal import normalise
+from axiomscore.evidence.extensions import TypeSetExtensions, follows_from_types
+from axiomscore.evidence.normal import id_in, normalise, role
 from axiomscore.ontology.entailment import Status
+from axiomscore.reasoning.questions import as_class_axiom
 
 _WORSE = Status.ENTAILED, Status.OPEN, None, Status.CONTRADICTED
 
 
 def between_classes(axiom: Axiom) -> tuple[Kind, Term, Term]:
     """A class axiom, domain or range as a class axiom between normalised expressions."""
-    kind, (left, right) = axiom
-    if kind not in CLASS_KINDS:
-        predicate = Expression(Op.INVERSE, (left,)) if kind.counted == "objects" else left
-        kind, left = Kind.SUBCLASS, Expression(Op.SOME, (predicate, THING))
+    kind, (left, right) = as_class_axiom(axiom)
     return kind, normalise(left), normalise(right)
 
 
@@ -75,7 +73,7 @@ def _count_parts(evidence: Evidence, axioms: Sequence[Axiom], union: bool) -> Co
     by_kind = defaultdict(list)
     for index, axiom in enumerate(axioms):
         by_kind[axiom.kind].append(index)
-    parts, order = [Counts.of_violators([])], []
+    parts, order = [Counts.of_tallies([])], []
     for kind, indices in by_kind.items():
         columns = zip(*(axioms[index].operands for index in indices), strict=True)
         known: list[Any] = [evidence.signature.of(sort).ids for sort in kind.sorts]
@@ -119,9 +117,9 @@ def roles_of(evidence: Evidence, axiom: Axiom) -> list[tuple[int, bool]]:
 
 def _count_inverses(evidence: Evidence, axioms: list[Axiom], union: bool) -> Counts:
     kind, population = axioms[0].kind, evidence.population
+    if kind.is_tallied:
+        return Counts.of_tallies(map(population.tally, axioms), kind.is_disjointness)
     roles = [roles_of(evidence, axiom) for axiom in axioms]
-    if kind.is_constraint:
-        return Counts.of_violators([population.violators(kind, *only) for (only,) in roles])
     (left, right), inverted = np.array(roles).T
     tables = population.pairs, population.mirrored
     both_ways = Counts.joined([table.counts(kind, left, right, union=union) for table in tables])

@@ -10,9 +10,9 @@ import numpy as np
 
 from axiomscore.arrays import Ids, Mask, Sparse, incidence
 from axiomscore.axioms.terms import NOTHING, Expression, Literal, Op, Term
-from axiomscore.axioms.vocabulary import Signature, Vocabulary
-from axiomscore.errors import AxiomScoreError
+from axiomscore.axioms.vocabulary import Signature
 from axiomscore.evidence.extents import Extents
+from axiomscore.evidence.normal import id_in, role
 from axiomscore.evidence.population import Population
 from axiomscore.ontology.data_ranges import membership, value_of
 
@@ -64,17 +64,6 @@ def violation(term: Expression) -> Term | None:
         return Expression(some, (predicate, Expression(other, (filler,))))
     is_limit = term.op in (Op.MAX, Op.EXACTLY, Op.DATA_MAX, Op.DATA_EXACTLY)
     return Expression(more, (n + 1, predicate, filler)) if is_limit else None
-
-
-def role(term: Any) -> tuple[str, bool]:
-    """A property expression's property, and whether it is inverted."""
-    return (str(term.args[0]), True) if type(term) is Expression else (term, False)
-
-
-def id_in(vocabulary: Vocabulary, iri: Any, what: str) -> int:
-    if iri not in vocabulary.ids:
-        raise AxiomScoreError(f"unknown {what} <{iri}>")
-    return vocabulary.ids[iri]
 
 
 class TypeSetExtensions:

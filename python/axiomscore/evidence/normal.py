@@ -5,6 +5,8 @@ from typing import Any
 
 from axiomscore.axioms.namespaces import RDFS
 from axiomscore.axioms.terms import NOTHING, THING, Expression, Op, Term, render
+from axiomscore.axioms.vocabulary import Vocabulary
+from axiomscore.errors import AxiomScoreError
 
 _ANY_LITERAL = RDFS + "Literal"
 _INVOLUTIONS = frozenset({Op.NOT, Op.DATA_NOT, Op.INVERSE})
@@ -49,3 +51,14 @@ def _in_order(terms: set[Any]) -> tuple[Term, ...]:
     others = terms.difference(names)
     start_alike = len({term[0] for term in others}) < len(others)
     return (*names, *sorted(others, key=render if start_alike else None))
+
+
+def role(term: Any) -> tuple[str, bool]:
+    """A property expression's property, and whether it is inverted."""
+    return (str(term.args[0]), True) if type(term) is Expression else (term, False)
+
+
+def id_in(vocabulary: Vocabulary, iri: Any, what: str) -> int:
+    if iri not in vocabulary.ids:
+        raise AxiomScoreError(f"unknown {what} <{iri}>")
+    return vocabulary.ids[iri]

@@ -7,9 +7,12 @@ import numpy as np
 
 from axiomscore.arrays import Ids, Sparse, distinct_rows, incidence, row
 from axiomscore.axioms.kinds import Kind
-from axiomscore.axioms.terms import Literal
-from axiomscore.evidence import constraints
+from axiomscore.axioms.terms import Axiom, Literal, Term
+from axiomscore.evidence import tallies
 from axiomscore.evidence.extents import Extents
+from axiomscore.evidence.normal import id_in, normalise, role
+from axiomscore.evidence.tallies import Tally
+from axiomscore.ontology.data_ranges import identity_of, is_understood, proof_of_membership
 from axiomscore.ontology.facts import Facts, Links
 from axiomscore.ontology.ontology import Ontology
 
@@ -101,11 +104,59 @@ class Population:
             self._relations[property_id, inverse] = incidence(*ends, (len(self), len(self)))
         return self._relations[property_id, inverse]
 
-    def violators(self, kind: Kind, property_id: int, inverse: bool = False) -> tuple[int, Ids]:
-        """How many subjects a property has, and those that break a constraint on it."""
-        relation = self.relation(property_id, inverse)
-        subjects = int(np.count_nonzero(np.diff(relation.indptr)))
-        return subjects, getattr(constraints, kind.counted)(relation)
+    def tally(self, axiom: Axiom) -> Tally:
+        """For a type that `is_tallied`."""
+        kind, count = axiom.kind, getattr(tallies, axiom.kind.counted)
+        if kind is not Kind.DATA_RANGE:
+            found: Tally = count(*(self._operand(each, kind.is_data) for each in axiom.operands))
+            return found
+        relation, test = (
+            self._operand(axiom.operands[0], True),
+            proof_of_membership(axiom.operands[1]),
+        )
+        # Two spellings of one value lie in the same ranges.
+        answers = np.full(len(self.literals), None)
+        for value in np.unique(relation.indices).tolist():
+            literal = self.literals[value]
+            answers[value] = (
+                literal.datatype == axiom.operands[1] and not is_understood(literal)
+            ) or test(literal)
+        return tallies.values_within(relation, *(np.equal(answers, x) for x in (True, False)))
+
+    def _operand(self, term: Term, is_data: bool) -> Sparse:
+        iri, inverse = role(normalise(term))
+        if not is_data:
+            return self.relation(id_in(self._kb.properties, iri, "object property"), inverse)
+        column = id_in(self._kb.signature.data_properties, iri, "data property")
+        subject, _, value = self._links.values[self._links.values[:, 1] == column].T
+        return incidence(subject, self._same_value[value], (len(self), len(self.literals)))
+
+    @property
+    def literals(self) -> Sequence[Literal]:
+        return self._links.literals
+
+    @cached_property
+    def _same_value(self) -> Ids:
+        """For each literal, the first that spells its value."""
+        first: dict[object, int] = {}
+        return np.array(
+            [first.setdefault(identity_of(x), n) for n, x in enumerate(self.literals)], int
+        )
+
+    @cached_property
+    def valued_pairs(self) -> Sparse:
+        """Data property × each distinct (individual, value), boolean."""
+        subject, column, value = self._links.values.astype(np.int64).T
+        pairs, place = np.unique(
+            subject * len(self.literals) + self._same_value[value], return_inverse=True
+        )
+        return incidence(column, place, (len(self._kb.signature.data_properties), len(pairs)))
+
+    @cached_property
+    def owners(self) -> Sparse:
+        """Data property × individual, boolean."""
+        subject, column, _ = self._links.values.T
+        return incidence(column, subject, (len(self._kb.signature.data_properties), len(self)))
 
     @cached_property
     def subjects(self) -> Sparse:
@@ -129,7 +180,7 @@ class Population:
     def _usage(self) -> dict[str, Sparse]:
         shape = len(self), len(self.facts.unnamed)
         sets = incidence(np.arange(len(self)), self.set_of, shape).astype(np.int64)
-        return {"subjects": self.subjects @ sets, "objects": self.objects @ sets}
+        return {name: getattr(self, name) @ sets for name in ("subjects", "objects", "owners")}
 
     @cached_property
     def valued(self) -> list[str]:

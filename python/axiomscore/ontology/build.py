@@ -84,7 +84,7 @@ def _ids(signature: Signature, kind: Kind, found: Sequence[tuple[str, ...]]) -> 
         table = table[:, table[0] != table[1]]
     if kind.symmetric:
         table.sort(axis=0)
-    shape = tuple(map(len, vocabularies))
+    shape = tuple(len(each) + 1 for each in vocabularies)  # there may be no data property
     keys = np.unique(np.ravel_multi_index(tuple(table), shape))
     return np.column_stack(np.unravel_index(keys, shape))
 

@@ -193,6 +193,22 @@ def space_of(datatype: str) -> str:
     return _READERS[datatype][0] if datatype in _READERS else datatype
 
 
+def lies_within(narrow: Term, wide: Term) -> bool:
+    """Whether one data range plainly has all the values of another."""
+    if wide in (narrow, RDFS + "Literal"):
+        return True
+    if isinstance(narrow, Expression):
+        if narrow.op is Op.DATA_ONE_OF:
+            return all(isinstance(x, Literal) and proof_of_membership(wide)(x) for x in narrow.args)
+        return narrow.op is Op.FACETS and lies_within(narrow.args[0], wide)
+    if not (isinstance(narrow, str) and isinstance(wide, str)):
+        return False
+    if narrow in _INTEGER_BOUNDS and wide in _INTEGER_BOUNDS:
+        (low, high), (least, most) = _INTEGER_BOUNDS[narrow], _INTEGER_BOUNDS[wide]
+        return bool(least <= low and high <= most)
+    return space_of(narrow) == wide
+
+
 def _of_facet(facet: Any, limit: Any) -> Test:
     space, bound = value_of(limit)
     if facet in ORDER_FACETS and is_ordered(limit):

@@ -4,10 +4,11 @@ from collections import defaultdict
 from functools import reduce
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from axiomscore.arrays import Ids, Mask, Sparse
 from axiomscore.axioms.decisions import DecisionsInput, Topic, Verdict, read_decisions
-from axiomscore.axioms.kinds import Kind
+from axiomscore.axioms.kinds import Kind, Sort
 from axiomscore.ontology.ontology import Ontology
 
 
@@ -35,6 +36,8 @@ class Decided:
         """Whether each axiom lies in a rejected branch, or implies a rejected one of its type."""
         stronger = "==" if kind.is_equivalence else ">>" if kind.is_disjointness else "><"
         in_branch = self._match(kind, ids, self._rows(kind, Verdict.REJECT_BRANCH), "<<")
+        if kind.is_tallied and not kind.is_constraint:
+            stronger = "=="
         return in_branch | self._match(kind, ids, self.rejected(kind), stronger)
 
     def _rows(self, kind: Kind, *verdicts: Verdict) -> Ids:
@@ -48,7 +51,10 @@ class Decided:
         rows = np.vstack([rows, rows[:, ::-1]]) if kind.symmetric else rows
 
         def hits(at: int) -> Sparse:
-            hierarchy, terms = self._kb.logic_of(kind.sorts[at]).hierarchy, rows[:, at]
+            terms = rows[:, at]
+            if kind.sorts[at] in (Sort.DATA_PROPERTY, Sort.DATATYPE):  # these have no `Hierarchy`
+                return csr_array(ids[at][:, None] == terms)
+            hierarchy = self._kb.logic_of(kind.sorts[at]).hierarchy
             if places[at] == "<":
                 return hierarchy.ancestors[:, terms][ids[at]]
             table = hierarchy.ancestors if places[at] == ">" else hierarchy.members[hierarchy.node]

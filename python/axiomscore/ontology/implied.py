@@ -105,7 +105,10 @@ class NamedAxioms:
     def _read_properties(self) -> None:
         graph = self._graph
         for group in graph.groups(OWL + "AllDisjointProperties"):
-            self._separate(*group, kind=Kind.DISJOINT_PROPERTIES)
+            for kind in (Kind.DISJOINT_PROPERTIES, Kind.DISJOINT_DATA_PROPERTIES):
+                self._separate(*group, kind=kind)
+        for name, filler in graph.pairs(Kind.DATA_DOMAIN.rdf):
+            self.found[Kind.DATA_DOMAIN] += ((name, named) for named in self.above(filler))
         inverses = graph.objects(OWL + "inverseOf")
         for kind, opposite in permutations((Kind.DOMAIN, Kind.RANGE)):
             for name, filler in graph.pairs(kind.rdf):

@@ -13,7 +13,6 @@ import numpy as np
 from axiomscore.arrays import Ids, no_pairs
 from axiomscore.axioms.kinds import Kind, Sort
 from axiomscore.axioms.terms import Axiom, Literal
-from axiomscore.axioms.unscored import statement
 from axiomscore.axioms.vocabulary import Signature, Vocabulary
 
 if TYPE_CHECKING:
@@ -158,7 +157,13 @@ class Ontology:
             rows = asserted[kind]
             stays = [self.signature.axiom(kind, *x).ordered() not in gone for x in rows.tolist()]
             asserted[kind] = rows[np.array(stays, dtype=bool)]
-        return replace(self, asserted=asserted, read_axioms=kept.copy)
+        iris = self.properties.iris
+        forms = (
+            (Axiom(Kind.INVERSE, (iris[p], iris[q])), Axiom(Kind.SYMMETRIC, (iris[p],) * (p == q)))
+            for p, q in self.inverses.tolist()
+        )
+        inverses = self.inverses[np.array([gone.isdisjoint(each) for each in forms], dtype=bool)]
+        return replace(self, asserted=asserted, inverses=inverses, read_axioms=kept.copy)
 
     @property
     def left_out(self) -> list[str]:
@@ -174,7 +179,7 @@ class Ontology:
         iris = self.properties.iris
         return [
             *(self.signature.axiom(k, *ids) for k in Kind for ids in self.axioms(k).tolist()),
-            *(statement("InverseObjectProperties", iris[p], iris[q]) for p, q in self.inverses),
+            *(Axiom(Kind.INVERSE, (iris[p], iris[q])) for p, q in self.inverses),
         ]
 
     @property

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import filterfalse
 
-from axiomscore.axioms.kinds import Kind, Sort
+from axiomscore.axioms.kinds import PAIR_KINDS, Kind, Sort
 from axiomscore.axioms.namespaces import OWL, RDF, SWRL, is_datatype
 from axiomscore.axioms.terms import NOTHING, Axiom, Term
 from axiomscore.axioms.unscored import (
@@ -23,7 +23,7 @@ from axiomscore.ontology.statements import Statements, is_blank
 
 _LETTERS: dict[str, str] = {
     **{name: form.replace("+", form[0]) for name, form in FORMS.items()},
-    **{str(kind): "".join("C" if s is Sort.CLASS else "P" for s in kind.sorts) for kind in Kind},
+    **{str(kind): "".join("CPDR"[[*Sort].index(s)] for s in kind.sorts) for kind in Kind},
 }
 
 
@@ -84,7 +84,11 @@ class AxiomReader:
 
     def _plain(self) -> Iterator[tuple[str, Sequence[str]]]:
         graph = self._graph
-        yield from ((kind, nodes) for kind in Kind for nodes in graph.stating(kind))
+        yield from (
+            (kind, nodes)
+            for kind in (*PAIR_KINDS, Kind.FUNCTIONAL)
+            for nodes in graph.stating(kind)
+        )
         yield from ((Kind.DISJOINT, group) for group in graph.groups(OWL + "AllDisjointClasses"))
         yield from ((Kind.DISJOINT, parts) for _, parts in graph.lists(OWL + "disjointUnionOf"))
         for group in graph.groups(OWL + "AllDisjointProperties"):

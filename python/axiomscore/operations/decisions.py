@@ -91,7 +91,7 @@ def decisions_to_merge(kb: Ontology, path: PathLike) -> list[Decision]:
         raise AxiomScoreError("No such file or directory", path)
     found = read_decisions(path)
     for each in accepted(found, Topic.SUGGEST):
-        if not kb.signature.ids(each):
+        if not kb.signature.knows(each):
             raise AxiomScoreError(f"it accepts {each}, about terms that the ontology lacks", path)
     return found
 

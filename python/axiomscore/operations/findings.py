@@ -24,10 +24,11 @@ def suggest(
     kinds: Iterable[Kind | str] = (),
     classes: Iterable[str] = (),
     top: int | None = None,
+    expressions: bool = False,
     **options: Unpack[Options],
 ) -> Findings:
     """Rank the axioms worth adding: each is new, and all are safe together. See `Reviewer`."""
-    return Reviewer(ontology, **options).suggest(kinds, classes, top)
+    return Reviewer(ontology, **options).suggest(kinds, classes, top, expressions)
 
 
 def audit(

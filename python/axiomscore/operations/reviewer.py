@@ -34,7 +34,7 @@ log = logging.getLogger(__name__)
 TOP = 100
 TOP_PER_CLASS = 10
 # Properties that never relate the same pair are the rule, so that is suggested only on request.
-DEFAULT_KINDS = tuple(kind for kind in Kind if kind is not Kind.DISJOINT_PROPERTIES)
+DEFAULT_KINDS = tuple(kind for kind in Kind if kind is Kind.DISJOINT or not kind.is_disjointness)
 
 
 class Options(TypedDict, total=False):
@@ -112,14 +112,23 @@ class Reviewer:
 
     @checked
     def suggest(
-        self, kinds: Iterable[Kind | str] = (), classes: Iterable[str] = (), top: int | None = None
+        self,
+        kinds: Iterable[Kind | str] = (),
+        classes: Iterable[str] = (),
+        top: int | None = None,
+        expressions: bool = False,
     ) -> Findings:
-        """The axioms worth adding. `top` counts per class if any are named; 0 gives all."""
+        """The axioms worth adding. `top` counts per class if any are named; 0 gives all.
+
+        With `expressions`, restrictions and definitions are mined too.
+        """
         chosen = list(dict.fromkeys(map(Kind, listed(kinds)))) or DEFAULT_KINDS
         iris = list(dict.fromkeys(self._names.resolve(str(name)) for name in listed(classes)))
         top, ids = (TOP_PER_CLASS if iris else TOP) if top is None else top, self.kb.classes.ids
         decisions = read_decisions(self.decisions)
-        found = self.pipeline.suggest(decisions, chosen, [ids[x] for x in iris], top, self._earlier)
+        found = self.pipeline.suggest(
+            decisions, chosen, [ids[x] for x in iris], top, self._earlier, expressions
+        )
         found.notes[:0] = filter(None, [self.outdated])
         return found
 

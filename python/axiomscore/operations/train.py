@@ -105,7 +105,9 @@ def _portable(kb: Ontology, evidence: Evidence | None) -> list[Axiom]:
 
     Any that names an individual is left out, and the subsumptions that rest on it are put in.
     """
-    others = [each for each in kb.logical_axioms if not (each.is_atomic or is_assertion(each))]
+    others = [
+        each for each in kb.logical_axioms if not (kb.signature.ids(each) or is_assertion(each))
+    ]
     others = [each for each in others if each.kind != UNREADABLE]
     kept = [each for each in others if not individuals_in(each)]
     if evidence and evidence.inference and len(kept) < len(others):

@@ -1,10 +1,9 @@
 """An ontology with its evidence, model and decisions, kept ready for an editor."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 
-from axiomscore.axioms.decisions import Topic, Verdict, read_decisions
+from axiomscore.axioms.decisions import Verdict, read_decisions
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Source
 from axiomscore.axioms.terms import THING, Axiom, render
 from axiomscore.axioms.vocabulary import local_name
@@ -110,39 +109,13 @@ class Workspace:
             return Standing.ENTAILED, ""
         pipeline, parts = self._reviewer.pipeline, axiom.parts()
         try:
-            if all(map(self.kb.signature.ids, parts)):
-                accepted = [
-                    x for x in read_decisions(self.decisions) if x.verdict is Verdict.ACCEPT
-                ]
-                objection = next(iter(pipeline.selection(accepted).objections(parts).values()), "")
-            else:
-                objection = self._new_fault(axiom)
+            if not all(map(self.kb.signature.knows, parts)):
+                raise Unanswered("it names a term that the ontology lacks")
+            accepted = [x for x in read_decisions(self.decisions) if x.verdict is Verdict.ACCEPT]
+            objection = next(iter(pipeline.selection(accepted).objections(parts).values()), "")
         except Unanswered as error:
             return Standing.UNCHECKED, error.cause
         return Standing.CONTRADICTED if objection else Standing.OPEN, objection
-
-    def _new_fault(self, axiom: Axiom) -> str:
-        """An axiom with expressions is checked by auditing the ontology with it."""
-        wanted = Verdict.ACCEPT, Topic.SUGGEST
-        accepted = [
-            x.axiom for x in read_decisions(self.decisions) if (x.verdict, x.topic) == wanted
-        ]
-
-        def faults(*more: Axiom) -> list[Finding]:
-            kb = replace(self.kb, read_axioms=[*self.kb.logical_axioms, *accepted, *more].copy)
-            evidence = Evidence(kb, self._reviewer.pipeline.context.knowledge.data.seeds.facts)
-            pipeline = Reviewer(kb, data=evidence).pipeline
-            found, knowledge = pipeline.audit.errors, pipeline.context.knowledge
-            if knowledge.trouble or not {*more}.isdisjoint(knowledge.unchecked()):
-                raise Unanswered(knowledge.trouble or "it is beyond the reasoning used here")
-            return found
-
-        before = {
-            x.axiom: x.digests
-            for x in (faults() if accepted else self._reviewer.pipeline.audit.errors)
-        }
-        new = (x for x in faults(axiom) if x.axiom not in before or x.digests - before[x.axiom])
-        return next((f"{self.kb.signature.labelled(x.axiom)}: {x.reason}" for x in new), "")
 
     def findings(self) -> Findings:
         """What `audit` finds, then what `suggest` does."""

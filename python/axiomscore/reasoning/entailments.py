@@ -5,14 +5,18 @@ from functools import cache
 from typing import Any
 
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Sort
+from axiomscore.axioms.namespaces import RDFS
 from axiomscore.axioms.terms import Axiom
+from axiomscore.ontology.data_ranges import lies_within
 from axiomscore.ontology.entailment import Status
 from axiomscore.reasoning.knowledge import Knowledge
 from axiomscore.reasoning.normalise import Normaliser
+from axiomscore.reasoning.questions import plain
 from axiomscore.reasoning.saturation import Saturation
 
-_AT_ONCE = 300
+AT_ONCE = 300
 """The expressions that share a theory; each slows the others down."""
+_OPPOSITES = {Kind.REFLEXIVE: Kind.IRREFLEXIVE, Kind.IRREFLEXIVE: Kind.REFLEXIVE}
 
 
 class Entailments:
@@ -36,14 +40,18 @@ class Entailments:
                 ends = self.ends(axiom)
             except KeyError:
                 return None
-            if self._follows(axiom.kind, ends):
+            kind = plain(axiom).kind
+            if self.entails(axiom):
                 return Status.ENTAILED
-            if axiom.kind is Kind.DISJOINT:
+            if kind is Kind.DISJOINT:
                 return Status(2 * (not below(ends[0]).isdisjoint(below(ends[1]))))
-            if axiom.kind.is_disjointness:
+            if kind.is_disjointness:
                 return Status(2 * bool(theory.roles.below(ends[:1]) & theory.roles.below(ends[1:])))
-            apart = Kind.DISJOINT if Sort.CLASS in axiom.kind.sorts else Kind.DISJOINT_PROPERTIES
-            return Status(2 * (not axiom.kind.is_constraint and self._follows(apart, ends)))
+            if len(ends) == 1:
+                opposite = _OPPOSITES.get(kind)
+                return Status(2 * bool(opposite and self._follows(opposite, ends)))
+            apart = Kind.DISJOINT if Sort.CLASS in kind.sorts else Kind.DISJOINT_PROPERTIES
+            return Status(2 * self._follows(apart, ends))
 
         with self._knowledge.lock:
             self._knowledge.classify()
@@ -57,9 +65,7 @@ class Entailments:
                 for at, each in enumerate(axioms)
                 if found[at] is None and each.kind in CLASS_KINDS
             ]
-            for places in (
-                rest[start : start + _AT_ONCE] for start in range(0, len(rest), _AT_ONCE)
-            ):
+            for places in (rest[start : start + AT_ONCE] for start in range(0, len(rest), AT_ONCE)):
                 for at, each in zip(
                     places, self._of_expressions([axioms[at] for at in places]), strict=True
                 ):
@@ -68,15 +74,22 @@ class Entailments:
 
     def entails(self, axiom: Axiom) -> bool:
         """For one between named terms."""
-        return self._follows(axiom.kind, self.ends(axiom))
+        if axiom.kind is not Kind.DATA_RANGE:
+            return self._follows(plain(axiom).kind, self.ends(axiom))
+        above, wide = self._theory.roles.above(self.ends(axiom)[0]), axiom.operands[1]
+        ranges = (
+            x for x, role in self._theory.constraints if role in above and x is not Kind.FUNCTIONAL
+        )
+        return lies_within(RDFS + "Literal", wide) or any(lies_within(x, wide) for x in ranges)
 
     def ends(self, axiom: Axiom) -> list[int]:
-        """Concepts, or roles if the axiom names no class."""
-        theory, kind = self._theory, axiom.kind
-        operands: tuple[Any, ...] = axiom.operands
+        """Those of its `plain` form: concepts, or roles if it names no class."""
+        theory, data, kind = self._theory, axiom.kind.is_data, plain(axiom).kind
+        operands: tuple[Any, ...] = plain(axiom).operands
         ends = [
-            theory.classes[term] if sort is Sort.CLASS else theory.roles.of(term)
+            theory.classes[term] if sort is Sort.CLASS else theory.roles.of(term, data)
             for term, sort in zip(operands, kind.sorts, strict=True)
+            if sort is not Sort.DATATYPE
         ]
         if kind in (Kind.DOMAIN, Kind.RANGE):
             ends[0] = theory.subjects(ends[0] ^ (kind is Kind.RANGE))
@@ -85,8 +98,8 @@ class Entailments:
     def _follows(self, kind: Kind, ends: list[int]) -> bool:
         theory, saturation = self._theory, self._saturation
         above = saturation.of if Sort.CLASS in kind.sorts else theory.roles.above
-        if kind.is_constraint:
-            return any(x == kind and role in above(ends[0]) for x, role in theory.constraints)
+        if len(ends) == 1:
+            return self._has(kind, ends[0])
         left, right = ends
         if kind is Kind.DISJOINT and (theory.meets or theory.uses["recognised"]):
             with theory.trail.trial():
@@ -99,6 +112,19 @@ class Entailments:
             roles = (pair[:2][::way] for pair in theory.roles.apart for way in (1, -1))
             return any(a in above(left) and b in above(right) for a, b in roles)
         return right in above(left) and (not kind.symmetric or left in above(right))
+
+    def _has(self, kind: Kind, role: int) -> bool:
+        """Whether a role has a characteristic. All but being functional hold of its inverse too."""
+        theory, roles = self._theory, self._theory.roles
+        stated = {x for each, x in theory.constraints if each is kind}
+        stated |= set() if kind is Kind.FUNCTIONAL else {x ^ 1 for x in stated}
+        if kind is Kind.IRREFLEXIVE and self._follows(Kind.DISJOINT_PROPERTIES, [role, role ^ 1]):
+            return True
+        upward, downward = kind is not Kind.REFLEXIVE, not kind.is_constraint
+        return any(
+            (not upward or x in roles.above(role)) and (not downward or role in roles.above(x))
+            for x in stated
+        )
 
     def _of_expressions(self, axioms: list[Axiom]) -> list[Status | None]:
         normaliser = Normaliser(self._theory.signature, self._knowledge.with_conclusions())

@@ -51,6 +51,13 @@ class Normaliser:
         except KeyError:  # an unknown term, or the top property
             self._fall_short()
 
+    def note(self, axiom: Axiom) -> None:
+        """Keep a characteristic or a data range, for telling what follows, without its rules."""
+        theory, (kind, operands) = self.theory, axiom
+        if kind in (Kind.TRANSITIVE, Kind.REFLEXIVE, Kind.IRREFLEXIVE, Kind.DATA_RANGE):
+            role = self._roles.of(operands[0], kind.is_data)
+            theory.trail.append(theory.constraints, (operands[1] if kind.is_data else kind, role))
+
     def required(self, term: Term) -> int:
         """A concept that lies within the term."""
         if not isinstance(term, Expression):
@@ -76,10 +83,9 @@ class Normaliser:
         self._recognise(term, concept, None)
         return concept
 
-    def _read(self, kind: str, args: tuple[Any, ...]) -> None:
+    def _read(self, kind: Kind, args: tuple[Any, ...]) -> None:
         theory, roles, cause, data = self.theory, self._roles, self._axiom, "DataProp" in kind
-        if kind.endswith("ObjectProperty"):
-            theory.trail.append(theory.constraints, (kind, roles.of(args[0])))
+        self.note(Axiom(kind, args))
         match kind.replace("DataProp", "ObjectProp") if data else kind:
             case "SubClassOf":
                 self._include(*args)
@@ -110,7 +116,7 @@ class Normaliser:
             case "SymmetricObjectProperty":
                 theory.include_role(role := roles.of(args[0]), role ^ 1, cause)
             case "AsymmetricObjectProperty":
-                roles.apart.append((role := roles.of(args[0]), role ^ 1, cause))
+                theory.trail.append(roles.apart, (role := roles.of(args[0]), role ^ 1, cause))
             case "TransitiveObjectProperty":
                 roles.chain([role := roles.of(args[0]), role], role, cause)
             case "ReflexiveObjectProperty":

@@ -1,7 +1,7 @@
 """Which axioms are new, and which can be added together without breaking anything."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import chain
@@ -9,16 +9,19 @@ from itertools import chain
 import numpy as np
 
 from axiomscore.arrays import row
-from axiomscore.axioms.kinds import Kind, Meaning, Sort
+from axiomscore.axioms.kinds import Kind, Sort
 from axiomscore.axioms.terms import Axiom, Op, Term
 from axiomscore.axioms.vocabulary import local_name
+from axiomscore.ontology.entailment import Status
+from axiomscore.reasoning.afresh import afresh, is_late, is_plain
 from axiomscore.reasoning.clashes import Clashes
-from axiomscore.reasoning.entailments import Entailments
+from axiomscore.reasoning.entailments import AT_ONCE, Entailments
 from axiomscore.reasoning.knowledge import Knowledge
 from axiomscore.reasoning.materialisation import Materialisation
 from axiomscore.reasoning.profiles import outside_dl
-from axiomscore.reasoning.questions import counterexample
+from axiomscore.reasoning.questions import as_class_axiom, counterexample, plain
 from axiomscore.reasoning.reasoner import Task, Unanswered
+from axiomscore.reasoning.roles import Chain
 from axiomscore.reasoning.saturation import Emptied
 
 ENTAILED = "it is entailed"
@@ -43,6 +46,9 @@ class Safety(Entailments):
         self._type_sets: dict[int, int] = {}
         """A concept for each type set, which finds most clashes without a pass over the data."""
         self._base = knowledge.data
+        self._late: list[Axiom] = []
+        """Those added that the rules cannot take back, and so follow only in `confirm`."""
+        self._entailed: dict[Axiom, bool] = {}
         self.objection = ""
         """Why the last axiom was refused."""
 
@@ -59,12 +65,31 @@ class Safety(Entailments):
                 if self._accepted and self._base is knowledge.data:
                     self._base = knowledge.data.fork()
                     self._base.run()
+                self.look_at(self._all_rejected)
                 self._rejected = [x for x in self._all_rejected if not self.entails(x)]
                 yield
 
+    def entails(self, axiom: Axiom) -> bool:
+        if is_plain(axiom):
+            return super().entails(axiom)
+        self.look_at([axiom])
+        return self._entailed[axiom] or axiom in self._late
+
+    def look_at(self, axioms: Iterable[Axiom]) -> None:
+        """Find which with class expressions the ontology entails. One at a time is slow."""
+        new = [x for x in axioms if not is_plain(x) and x not in self._entailed]
+        for at in range(0, len(new), AT_ONCE):
+            part = new[at : at + AT_ONCE]
+            found = self._of_expressions([*map(as_class_axiom, part)])
+            self._entailed |= {x: y is Status.ENTAILED for x, y in zip(part, found, strict=True)}
+
     def redundant(self, axiom: Axiom) -> bool:
         """Whether an axiom that was added also follows from a more general one."""
-        theory, kind, (left, *rest) = self._theory, axiom.kind, self.ends(axiom)
+        if axiom.kind is Kind.IRREFLEXIVE:
+            return self.entails(axiom._replace(kind=Kind.ASYMMETRIC))
+        if is_late(axiom) or axiom.kind is Kind.SYMMETRIC:
+            return False
+        theory, kind, (left, *rest) = self._theory, plain(axiom).kind, self.ends(axiom)
         of_classes = Sort.CLASS in kind.sorts
         above = self._saturation.of if of_classes else theory.roles.above
         if kind.is_constraint:
@@ -121,11 +146,16 @@ class Safety(Entailments):
             refused |= culprits
         refused |= self._sift(kept, self._data_objection)
         kept = [each for each in axioms if each not in refused]
-        with self._theory.trail.trial():
-            for axiom in kept:
-                self._assume(axiom)
-            if not (kept and self._knowledge.needs_reasoner):
-                return refused
+        if kept and any(map(is_late, [*self._accepted, *kept])):
+            found, needs_reasoner = afresh(self._knowledge, self._accepted, kept)
+            refused, kept = refused | found, [each for each in kept if each not in found]
+        else:
+            with self._theory.trail.trial():
+                for axiom in kept:
+                    self._assume(axiom)
+                needs_reasoner = self._knowledge.needs_reasoner
+        if not (kept and needs_reasoner):
+            return refused
         if self._knowledge.trouble:
             raise Unanswered(self._knowledge.trouble)
         given = [*self._knowledge.consistent, *self._accepted]
@@ -143,9 +173,7 @@ class Safety(Entailments):
         needed = {term: self._empties(x) for term, x in live.items() if x not in inherited}
         needed |= {counterexample(x): "it entails a rejected axiom" for x in self._rejected}
         while axioms:
-            inclusions = (
-                x for x in axioms if x.kind.meaning is Meaning.INCLUSION and x.kind.compares
-            )
+            inclusions = filter(_can_cycle, axioms)
             wanted = {
                 counterexample(x._replace(operands=x.operands[::-1])): _CYCLE for x in inclusions
             }
@@ -221,12 +249,12 @@ class Safety(Entailments):
         return f"it gives {local_name(after.seeds.name(int(nodes[0])))} a clash"
 
     def _assume(self, axiom: Axiom) -> None:
-        theory, saturation, kind, ends = (
-            self._theory,
-            self._saturation,
-            axiom.kind,
-            self.ends(axiom),
-        )
+        theory, saturation = self._theory, self._saturation
+        if is_late(axiom):
+            theory.trail.append(self._late, axiom)
+            self._knowledge.normaliser.note(axiom)
+            return
+        kind, ends = plain(axiom).kind, self.ends(axiom)
         self._knowledge.normaliser.add(axiom)
         if kind is Kind.DISJOINT and ends[0] == ends[1]:
             saturation.add_parent(ends[0], theory.bottom)
@@ -240,17 +268,27 @@ class Safety(Entailments):
                 add(child, parent)
 
     def _out_of_the_question(self, axiom: Axiom) -> str:
-        theory, kind, ends = self._theory, axiom.kind, self.ends(axiom)
+        theory, kind = self._theory, axiom.kind
+        ends = self.ends(axiom) if is_plain(axiom) else []
         for concept in ends if Sort.CLASS in kind.sorts else map(theory.subjects, ends):
             if self._saturation.is_empty(concept) and concept != theory.bottom:
                 return f"{self._knowledge.proofs.name(concept)} is unsatisfiable"
-        is_inclusion = kind.meaning is Meaning.INCLUSION and kind.compares
-        if is_inclusion and self.entails(axiom._replace(operands=axiom.operands[::-1])):
+        if (
+            ends
+            and _can_cycle(axiom)
+            and self.entails(axiom._replace(operands=axiom.operands[::-1]))
+        ):
             return _CYCLE
-        if Sort.CLASS not in kind.sorts and theory.roles.chains:
+        is_composite = theory.roles.chains or any(
+            x.kind is Kind.TRANSITIVE for x in (axiom, *self._late)
+        )
+        if is_composite and not (ends and Sort.CLASS in kind.sorts) and not kind.is_data:
+            before = self._outside_dl()
             with theory.trail.trial():
-                before = self._outside_dl()
-                self._knowledge.normaliser.add(axiom)
+                if is_late(axiom):
+                    theory.trail.append(self._late, axiom)
+                else:
+                    self._knowledge.normaliser.add(axiom)
                 if self._outside_dl(axiom) > before:
                     return "OWL 2 DL forbids it where a property is transitive or has a chain"
         return ""
@@ -262,8 +300,17 @@ class Safety(Entailments):
             (x[2] for x in theory.roles.apart),
             (x.cause for x in theory.roles.chains),
         )
-        axioms = {*theory.partial, *filter(None, chain(*added)), *self._about_loops, *more}
-        return len(list(outside_dl(list(axioms), theory)))
+        axioms = {
+            *theory.partial,
+            *filter(None, chain(*added)),
+            *self._about_loops,
+            *self._late,
+            *more,
+        }
+        with theory.trail.trial():
+            for role in (self.ends(x)[0] for x in self._late if x.kind is Kind.TRANSITIVE):
+                theory.trail.append(theory.roles.chains, Chain(role, role, role, None))
+            return len(list(outside_dl(list(axioms), theory)))
 
     def _emptied(self, concept: int) -> str:
         proofs = self._knowledge.proofs
@@ -281,8 +328,12 @@ class Safety(Entailments):
 
     @cached_property
     def _about_loops(self) -> list[Axiom]:
-        found = (x for x in self._knowledge.axioms if self._theory.loops and not x.is_atomic)
-        return [x for x in found if "Irreflexive" in x.kind or Op.SELF in str(x)]
+        found = (x for x in self._knowledge.axioms if self._theory.loops)
+        return [
+            x
+            for x in found
+            if x.kind is Kind.IRREFLEXIVE or (not x.is_atomic and Op.SELF in str(x))
+        ]
 
     @cached_property
     def _sound_type_sets(self) -> dict[int, int]:
@@ -292,3 +343,11 @@ class Safety(Entailments):
         found = {saturation.joined(types[x]): x for x in sets if len(types[x]) > 1}
         saturation.work_out(found)
         return found
+
+
+def _can_cycle(axiom: Axiom) -> bool:
+    return axiom.is_atomic and axiom.kind in (
+        Kind.SUBCLASS,
+        Kind.SUBPROPERTY,
+        Kind.DATA_SUBPROPERTY,
+    )

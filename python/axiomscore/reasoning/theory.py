@@ -79,8 +79,8 @@ class Theory:
         self.datatypes: dict[str, int] = {}
         """The concept of each built-in datatype that is a range."""
         self.limits: list[Limit] = []
-        self.constraints: list[tuple[str, int]] = []
-        """The type and the role of each characteristic of a property."""
+        self.constraints: list[tuple[Term, int]] = []
+        """Each characteristic of a property, or range of a data property, with its role."""
         self.keys: list[Key] = []
         self.partial: dict[Axiom, None] = {}
         """The axioms that say more than these rules do."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from axiomscore.axioms.kinds import Kind, Source
+from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Source
 from axiomscore.axioms.terms import Axiom
 from axiomscore.curation.context import Context
 from axiomscore.curation.finding import Finding, Standing
@@ -38,7 +38,7 @@ def check(context: Context) -> Iterator[Finding]:
     countable = [
         x
         for x in blamed
-        if context.kb.signature.ids(x) and (context.counted.local or x.kind.compares)
+        if context.kb.signature.ids(x) and (context.counted.local or x.kind in CLASS_KINDS)
     ]
     counts = count_axioms(context.counted, countable)
     figures = dict(
@@ -83,6 +83,6 @@ def check(context: Context) -> Iterator[Finding]:
 def _reason(axiom: Axiom, total: int, support: int | None) -> str:
     if axiom.kind is Kind.DISJOINT:
         return f"{total:,} individual{'s are' if total > 1 else ' is'} in both"
-    if axiom.kind in (Kind.SUBCLASS, Kind.DOMAIN, Kind.RANGE) and support:
+    if axiom.kind in (Kind.SUBCLASS, Kind.DOMAIN, Kind.RANGE, Kind.DATA_DOMAIN) and support:
         return f"it puts {share(total, support)} {axiom.kind.counted} in two disjoint classes"
     return f"{total:,} individual{'s break' if total > 1 else ' breaks'} it"

@@ -3,15 +3,20 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from pyoxigraph import NamedNode, RdfFormat, Triple, serialize
+from pyoxigraph import BlankNode, NamedNode, RdfFormat, Triple, serialize
 
 from axiomscore.axioms.kinds import Kind, Sort
-from axiomscore.axioms.namespaces import OWL, RDF, RDFS
-from axiomscore.axioms.terms import Axiom
+from axiomscore.axioms.namespaces import OWL, RDFS, is_datatype
+from axiomscore.axioms.phrases import phrase
+from axiomscore.axioms.terms import Axiom, Expression, Op, Term
+from axiomscore.axioms.unscored import individuals_in
+from axiomscore.axioms.vocabulary import Signature
 from axiomscore.curation.output.kgcl import COMMAND
 from axiomscore.errors import AxiomScoreError
 from axiomscore.files.inputs import open_input
@@ -19,6 +24,8 @@ from axiomscore.files.outputs import Content, check_output, not_replaced
 from axiomscore.ontology.entities import find_entities
 from axiomscore.ontology.stated import stated_axioms
 from axiomscore.ontology.statements import Statements
+from axiomscore.ontology.syntaxes.functional import parse_functional
+from axiomscore.ontology.syntaxes.mapping import Mapper
 from axiomscore.ontology.triples import parse_triples
 
 _MODULES = {".ttl": RdfFormat.TURTLE, ".owl": RdfFormat.RDF_XML, ".rdf": RdfFormat.RDF_XML}
@@ -45,8 +52,7 @@ def check_target(path: Path) -> Content:
 
 
 def accepted_file(axioms: Sequence[Axiom], suffix: str, iri: str) -> bytes:
-    if not all(axiom.is_atomic for axiom in axioms):
-        raise AxiomScoreError("only axioms between named terms can be written out")
+    axioms = sorted(map(Axiom.ordered, axioms), key=str)
     if suffix.lower() in _MODULES:
         return _module(axioms, iri, _MODULES[suffix.lower()])
     return _template(axioms, _TEMPLATES[suffix.lower()])
@@ -66,20 +72,53 @@ def _is_ours(path: Path) -> bool:
     return False
 
 
+def _terms(axiom: Axiom) -> Iterator[tuple[str, str]]:
+    """The classes and properties that it names, each with its type in OWL."""
+
+    def within(term: Term, sort: Sort) -> Iterator[tuple[str, str]]:
+        if isinstance(term, str) and sort in _TYPES and not term.startswith(OWL):
+            yield term, _TYPES[sort]
+        elif isinstance(term, Expression) and term.op is not Op.ONE_OF and sort in _TYPES:
+            parts, data = (
+                [x for x in term.args if not isinstance(x, int)],
+                term.op.startswith("Data"),
+            )
+            if term.op not in (Op.AND, Op.OR, Op.NOT):
+                yield from within(parts.pop(0), Sort.DATA_PROPERTY if data else Sort.PROPERTY)
+            for each in () if data or term.op is Op.VALUE else parts:
+                yield from within(each, Sort.CLASS)
+
+    for operand, sort in zip(axiom.operands, axiom.kind.sorts, strict=True):
+        yield from within(operand, sort)
+
+
 def _module(axioms: Sequence[Axiom], iri: str, form: RdfFormat) -> bytes:
     """An ontology of the axioms and the declarations they need."""
-    statements = set()
-    for kind, operands in axioms:
-        left, *rest = terms = list(map(str, operands))
-        statements.add((left, kind.rdf, rest[0]) if rest else (left, RDF + "type", kind.rdf))
-        for term, sort in zip(terms, kind.sorts, strict=True):
-            statements.add((term, RDF + "type", OWL + _TYPES[sort]))
+    declared = sorted({each for axiom in axioms for each in _terms(axiom)})
+    lines = [f"Declaration({sort.replace('Datatype', 'Data')}(<{x}>))" for x, sort in declared]
+    blanks: dict[Any, BlankNode] = defaultdict(lambda: BlankNode(f"b{len(blanks)}"))
+
+    def node(term: Any) -> Any:
+        is_iri = isinstance(term, NamedNode)  # the reader lets through what is no IRI
+        return (
+            blanks[term]
+            if isinstance(term, BlankNode)
+            else NamedNode(term.value)
+            if is_iri
+            else term
+        )
+
     try:
-        header = iri, RDF + "type", OWL + "Ontology"
-        triples = [Triple(*map(NamedNode, each)) for each in (header, *sorted(statements))]
+        text = " ".join([f"Ontology({NamedNode(iri)}", *lines, *map(str, axioms), ")"])
+        header, *triples = (
+            Triple(*map(node, x.triple)) for x in parse_functional(text, Mapper(iri, {}))
+        )
     except ValueError as error:
         raise AxiomScoreError(f"cannot write the module: an IRI is not valid ({error})") from None
-    return serialize(triples, format=form, prefixes={"owl": OWL, "rdfs": RDFS}) or b""
+    triples.sort(
+        key=lambda each: (isinstance(each.subject, BlankNode), *(str(x).strip("<>") for x in each))
+    )
+    return serialize([header, *triples], format=form, prefixes={"owl": OWL, "rdfs": RDFS}) or b""
 
 
 def _template(axioms: Sequence[Axiom], delimiter: str) -> bytes:
@@ -87,10 +126,28 @@ def _template(axioms: Sequence[Axiom], delimiter: str) -> bytes:
     kinds = [kind for kind in Kind if any(axiom.kind is kind for axiom in axioms)]
     table = csv.writer(text := io.StringIO(), delimiter=delimiter, lineterminator="\n")
     table.writerows([["ID", "Type", *kinds], ["ID", "TYPE", *(kind.robot for kind in kinds)]])
-    # In a cell, ROBOT reads an IRI whole only if it is quoted and its term has a row.
-    named = {(str(x), _TYPES[kind.sorts[-1]]) for kind, operands in axioms for x in operands[1:]}
+    rows, named = [], set[tuple[str, str]]()
+    for axiom in axioms:
+        kind, (left, *rest) = (
+            axiom.kind,
+            sorted(axiom.operands, key=lambda x: axiom.kind.symmetric and not isinstance(x, str)),
+        )
+        if not isinstance(left, str):
+            raise AxiomScoreError(f"a ROBOT template has no row for {axiom}; write a module")
+        # In a cell, ROBOT reads an IRI whole only if it is quoted and its term has a row.
+        named |= {*_terms(axiom)} - {(left, _TYPES[kind.sorts[0]])}
+        named |= {(x, "NamedIndividual") for x in individuals_in(axiom)}
+        cell = (
+            phrase(rest[0], _in_a_cell)
+            if rest
+            else kind.manchester.lower().replace("inverse", "inverse ")
+        )
+        sort = _TYPES[kind.sorts[0]]
+        rows.append([left, f"owl:{sort}", *(cell * (k is kind) for k in kinds)])
     table.writerows([iri, f"owl:{sort}", *[""] * len(kinds)] for iri, sort in sorted(named))
-    for kind, (left, *rest) in axioms:
-        cell = f"'{rest[0]}'" if rest else kind.manchester.lower()
-        table.writerow([left, f"owl:{_TYPES[kind.sorts[0]]}", *(cell * (k is kind) for k in kinds)])
+    table.writerows(rows)
     return text.getvalue().encode()
+
+
+def _in_a_cell(iri: str) -> str:
+    return Signature().name(iri) if iri.startswith(OWL) or is_datatype(iri) else f"'{iri}'"

@@ -15,7 +15,7 @@ from axiomscore.prediction.confidence import Clues
 from axiomscore.prediction.schema.words import words
 from axiomscore.scoring.scorer import ENOUGH
 
-KINDS = Kind.DOMAIN, Kind.RANGE
+KINDS = Kind.DOMAIN, Kind.RANGE, Kind.DATA_DOMAIN
 
 
 def propose(context: Context, request: Request) -> Iterator[Finding]:
@@ -35,13 +35,14 @@ def _candidates(context: Context, kind: Kind) -> list[tuple[list[int], str, Clue
     )
     typed = np.diff(overlaps.closed.indptr) > 1
     counts = (population.usage(kind).multiply(typed).tocsr() @ overlaps.closed).sorted_indices()
-    for property_id in population.used.tolist():
+    terms = context.kb.signature.of(kind.sorts[0])
+    for property_id in np.flatnonzero(terms.usable).tolist():
         span = slice(*counts.indptr[property_id : property_id + 2])
         nodes, members = counts.indices[span], counts.data[span]
         total = int(members.max(initial=0))
         if total < ENOUGH or property_id in stated:
             continue
-        name = context.kb.signature.label(context.kb.properties.iris[property_id])
+        name = terms.label(terms.iris[property_id])
         holding = (members >= MOSTLY * total) & (nodes > 0)
         narrowest = sizes[nodes[holding]].min(initial=sizes[0])
         for node, inside in zip(nodes[holding].tolist(), members[holding].tolist(), strict=True):
@@ -78,8 +79,9 @@ def _stated(context: Context, kind: Kind) -> set[int]:
     """The properties with one of their own, even owl:Thing, which is not ours to narrow."""
     roles, stated = context.knowledge.theory.roles, set[int]()
     for each in context.knowledge.axioms:
-        if each.kind in KINDS:
+        if each.kind in KINDS and each.kind.is_data == kind.is_data:
             with suppress(KeyError):
-                role = roles.of(each.operands[0]) ^ (each.kind is not kind)
+                role = roles.of(each.operands[0], kind.is_data) ^ (each.kind is not kind)
                 stated.update(x for x in roles.above(role) if role in roles.above(x))
-    return {role >> 1 for role in stated if not role & 1}
+    first = len(context.kb.properties) * kind.is_data
+    return {(role >> 1) - first for role in stated if not role & 1}

@@ -12,7 +12,8 @@ from axiomscore.arrays import Floats, Ids
 from axiomscore.axioms.terms import NOTHING, Expression, Op, Term, render
 from axiomscore.axioms.vocabulary import Signature
 from axiomscore.errors import AxiomScoreError
-from axiomscore.evidence.extensions import OBJECT_RESTRICTIONS, id_in, restriction, role, violation
+from axiomscore.evidence.extensions import OBJECT_RESTRICTIONS, restriction, violation
+from axiomscore.evidence.normal import id_in, role
 from axiomscore.ontology.data_ranges import ORDER_FACETS, membership, value_of
 from axiomscore.ontology.entailment import Entailment
 from axiomscore.prediction.expressions.profiles import Profiles, role_number, rows_for

@@ -10,7 +10,20 @@ public enum Kind {
   EQUIVALENT_PROPERTIES("EquivalentObjectProperties"),
   DOMAIN("ObjectPropertyDomain"),
   RANGE("ObjectPropertyRange"),
-  FUNCTIONAL("FunctionalObjectProperty");
+  FUNCTIONAL("FunctionalObjectProperty"),
+  INVERSE_FUNCTIONAL("InverseFunctionalObjectProperty"),
+  INVERSE("InverseObjectProperties"),
+  SYMMETRIC("SymmetricObjectProperty"),
+  ASYMMETRIC("AsymmetricObjectProperty"),
+  TRANSITIVE("TransitiveObjectProperty"),
+  REFLEXIVE("ReflexiveObjectProperty"),
+  IRREFLEXIVE("IrreflexiveObjectProperty"),
+  DATA_SUBPROPERTY("SubDataPropertyOf"),
+  DISJOINT_DATA_PROPERTIES("DisjointDataProperties"),
+  EQUIVALENT_DATA_PROPERTIES("EquivalentDataProperties"),
+  DATA_DOMAIN("DataPropertyDomain"),
+  DATA_RANGE("DataPropertyRange"),
+  DATA_FUNCTIONAL("FunctionalDataProperty");
 
   private final String syntax;
 
