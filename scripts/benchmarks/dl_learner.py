@@ -128,6 +128,7 @@ def search(folder: Path, confs: Sequence[Conf], limit: int) -> list[Run | str]:
 
 def paired(folder: Path, confs: dict[str, Conf], limit: int) -> Iterator[tuple[str, Run, Run]]:
     """The guided run comes first, so that the plain one has the warmer JVM."""
+    confs = {k: v for k, v in confs.items() if not beans(v, r"SPARQL Reasoner|.*\.LEAP")}
     both = [with_operator(x, kind) for x in confs.values() for kind in (GUIDED, "rho")]
     runs = search(folder, both, limit)
     for name, guided, plain in zip(confs, runs[::2], runs[1::2], strict=True):
