@@ -13,7 +13,7 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).with_name("benchmarks")))
 import corpus
 import misplacing
-from fitting import fitted_weights, judged_rows, placements
+from fitting import MINED, fitted_weights, judged_rows, placements
 
 from axiomscore.prediction import confidence
 from axiomscore.prediction.schema.choice import Examples, fitted
@@ -51,9 +51,7 @@ if __name__ == "__main__":
         confidence.WEIGHTS.update(list(priors()))
         confidence.WEIGHTS.update(fitted_weights([*judged_rows(), *placements()]))
     if "relations" in parts:
-        rows = [
-            x for x in judged_rows(corpus.RELATED) if x.family in ("characteristic", "restriction")
-        ]
+        rows = [x for x in judged_rows(corpus.RELATED) if x.family in MINED]
         confidence.WEIGHTS.update(fitted_weights(rows))
     if "audit" in parts:
         confidence.WEIGHTS["slip"] = misplacing.slip_prior(map(misplacing.release, SLIP_TEACHERS))

@@ -121,7 +121,7 @@ def test_the_recipes_in_the_map_of_the_code_work(tmp_path, turtle):
     kinds.write_text(
         kinds.read_text().replace("    # fmt: on", textwrap.indent(row, "    ") + "    # fmt: on")
     )
-    with (package / "evidence/constraints.py").open("a") as file:
+    with (package / "evidence/tallies.py").open("a") as file:
         file.write(function)
     (package / "curation/sources/same_comment.py").write_text(source)
 
@@ -132,10 +132,11 @@ def test_the_recipes_in_the_map_of_the_code_work(tmp_path, turtle):
         )
 
     twins = ':B a owl:Class ; rdfs:comment "Twin." . :C a owl:Class ; rdfs:comment "Twin." . '
-    labels = [row["label"] for row in run("suggest", turtle(USES + twins, {"A": 40}))]
-    assert {"Irreflexive: p", "B EquivalentTo C"} <= set(labels)
-    [found] = run("audit", turtle(USES + ":p a owl:IrreflexiveProperty . :i0 :p :i0 ."))
-    assert found["label"] == "Irreflexive: p"
+    codes = ":d a owl:DatatypeProperty . " + "".join(f":i{n} :d {n // 2} . " for n in range(40))
+    assert "B EquivalentTo C" in [row["label"] for row in run("suggest", turtle(twins + codes))]
+    (tmp_path / "axiom.txt").write_text("InverseFunctional: d")
+    [row] = run("assess", turtle(codes), tmp_path / "axiom.txt")
+    assert (row["support"], row["counterexamples"]) == (20, 20)
     facts = [
         {row["fact"]: row["value"] for row in run("info", path)}
         for path in (EXAMPLE, EXAMPLE_MODEL)

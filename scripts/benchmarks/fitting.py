@@ -20,6 +20,7 @@ from axiomscore.prediction.confidence import log_odds
 from axiomscore.prediction.schema.parents import ranker_for
 
 FIRMNESS = 0.5
+MINED = "characteristic", "restriction"
 # A clue may weigh nothing, but never the wrong way: the verdicts are too few to be trusted so far.
 FOR = {
     *("text", "the head", "the genus", "long shot", "confirmed", "has its words"),
@@ -31,8 +32,10 @@ FOR = {
         "uses",
     ),
     *("same label", "same name", "named in it"),
+    *("named after it", "unlike its parents", "subjects that are objects"),
 }
 AGAINST = {
+    *("unconfirmed", "unseen subclasses"),
     *("related", "members outside", "exceptions", "without a value", "top of a branch"),
     *(
         "other roots",

@@ -18,7 +18,7 @@ class Sample(NamedTuple):
 
     def telling(self, sums: Floats) -> Floats:
         """How well each feature parts the two sides, from the two masses of its members."""
-        share = sums.mean(axis=0)
+        share = (sums[0] + sums[1]) / 2
         found: Floats = (sums[0] - sums[1]) ** 2 / (share * (1 - share) + 1e-3)
         return found
 
@@ -40,7 +40,7 @@ class Features(NamedTuple):
         term: Callable[[int], Term],
         negated: int | None = None,
     ) -> "Features":
-        lengths = np.tile([length, negated or length + 1], (len(rows), 1))
+        lengths = np.full((len(rows), 2), [length, negated or length + 1])
         return Features(rows, lengths, np.full(len(rows), extra), term)
 
     @staticmethod
@@ -62,16 +62,17 @@ class Features(NamedTuple):
 
     @property
     def bits(self) -> Floats:
-        found: Floats = self.lengths.min(axis=1) + self.extra
+        found: Floats = np.minimum(*self.lengths.T) + self.extra
         return found
 
     def distinct(self) -> "Features":
         """The cheapest for each set of members, without those that hold of all or of none."""
-        packed = np.packbits(self.rows, axis=1)
         order = np.argsort(self.bits, kind="stable")
-        order = order[np.logical_and(packed.any(axis=1), ~self.rows.all(axis=1))[order]]
-        keys = np.ascontiguousarray(packed[order]).view(f"V{packed.shape[1]}").ravel()
-        return self.take(order[np.sort(np.unique(keys, return_index=True)[1])])
+        keys = keys_of(self.rows[order])
+        first = dict(zip(keys[::-1], range(len(keys) - 1, -1, -1), strict=True))
+        for key in keys_of(np.full((2, self.rows.shape[1]), [[False], [True]])):
+            first.pop(key, None)
+        return self.take(order[sorted(first.values())])
 
     def best(self, sample: Sample, count: int) -> "Features":
         """The most telling, and a quarter of cheap ones, which may tell only in company."""
@@ -86,6 +87,12 @@ class Features(NamedTuple):
         return found
 
 
+def keys_of(rows: Mask) -> list[bytes]:
+    packed = np.ascontiguousarray(np.packbits(rows, axis=1))
+    keys: list[bytes] = packed.view(f"V{packed.shape[1]}").ravel().tolist()
+    return keys
+
+
 def entries(matrix: Sparse, rows: Ids) -> tuple[Ids, Ids]:
     """For each entry of these rows of a CSR matrix: its place in `rows`, and in the matrix."""
     starts = matrix.indptr[rows]
@@ -98,13 +105,13 @@ def common(
     sample: Sample, owners: Ids, columns: Ids, count: int, least: int = 1
 ) -> tuple[Ids, Mask]:
     """The most telling of the columns that at least so many individuals have, and who has each."""
-    distinct, place, uses = np.unique(columns, return_inverse=True, return_counts=True)
+    uses = np.bincount(columns)
     kept = np.flatnonzero(uses >= least)
     if len(kept) > count:
-        sums = np.array([np.bincount(place, mass[owners])[kept] for mass in sample.masses], float)
+        sums = np.array([np.bincount(columns, mass[owners])[kept] for mass in sample.masses], float)
         kept = np.sort(kept[np.argsort(-sample.telling(sums), kind="stable")[:count]])
-    slot = np.full(len(distinct), len(kept))
+    slot = np.full(len(uses), len(kept))
     slot[kept] = np.arange(len(kept))
     rows = np.zeros((len(kept) + 1, len(sample.individuals)), dtype=bool)
-    rows[slot[place], owners] = True
-    return distinct[kept], rows[:-1]
+    rows[slot[columns], owners] = True
+    return kept, rows[:-1]

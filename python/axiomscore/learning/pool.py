@@ -1,5 +1,6 @@
 """The parts that descriptions are made of, built bottom-up around the examples."""
 
+from functools import cache
 from collections.abc import Iterator
 
 import numpy as np
@@ -22,6 +23,7 @@ _ROLES, _THRESHOLDS = (32, 8), (24, 8)
 _FEWEST_FILLERS, _MOST_FILLERS = 24, 160
 _FILLER_CELLS = 1_000_000
 _PAIRED = 12
+_each_pair = cache(np.triu_indices)
 
 
 class Pool:
@@ -37,9 +39,10 @@ class Pool:
         owners, places = entries(graph.degrees, sample.individuals)
         roles = graph.degrees.indices[places]
         parts = [self._classes(sample, count), self._degrees(sample, owners, places, count)]
-        valued = graph.has_values.indices[entries(graph.has_values, sample.individuals)[1]]
-        for each in np.unique(valued).tolist():
-            parts += graph.values(each).features(sample, _THRESHOLDS[is_inner])
+        if graph.valued:
+            valued = graph.has_values.indices[entries(graph.has_values, sample.individuals)[1]]
+            for each in np.unique(valued).tolist():
+                parts += graph.values(each).features(sample, _THRESHOLDS[is_inner])
         if depth and len(roles):
             sums = np.array([np.bincount(roles, mass[owners]) for mass in sample.masses])
             edges = np.bincount(roles, graph.degrees.data[places])
@@ -147,7 +150,7 @@ def _pairs(found: Features, sample: Sample) -> Features:
     top = found.take(np.argsort(-found.merit(sample), kind="stable")[:_PAIRED])
     size, rows, term = len(top.rows), np.vstack([top.rows, ~top.rows]), top.term
     lengths, extra = top.lengths.T.ravel(), np.tile(top.extra, 2)
-    left, right = np.triu_indices(2 * size, 1)
+    left, right = _each_pair(2 * size, 1)
     floats = rows.astype(np.float32)
     sums = np.array([((floats * mass) @ floats.T)[left, right] for mass in sample.masses])
     alone = sample.telling(sample.masses @ floats.T)

@@ -5,6 +5,7 @@ examples that it gets wrong. So one more error justifies a long addition where t
 and only a short one where it is noisy.
 """
 
+from itertools import groupby
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from scipy.special import gammaln
 
 from axiomscore.arrays import Floats, Ids, Mask
 from axiomscore.axioms.terms import THING, Expression, Op, Term
-from axiomscore.learning.features import Features, Sample
+from axiomscore.learning.features import Features, Sample, keys_of
 from axiomscore.learning.graph import Graph
 from axiomscore.learning.limits import Limits
 from axiomscore.learning.pool import Pool
@@ -56,7 +57,7 @@ class _Beam(NamedTuple):
     terms: list[Term]
 
 
-def search(graph: Graph, examples: Examples, max_length: int, limits: Limits) -> list[Found]:
+def search(graph: Graph, examples: Examples, max_length: int, limits: Limits) -> Iterator[Found]:
     """The cheapest first. It looks deeper for as long as that helps."""
     sides = np.array([examples.is_positive, ~examples.is_positive]) * examples.weights
     sample = Sample(
@@ -78,7 +79,8 @@ def search(graph: Graph, examples: Examples, max_length: int, limits: Limits) ->
         if is_spent or best.cost <= 2 * depth + 3 or limits.is_late() or not graph.roles:
             break
     cheapest = sorted(found.values(), key=lambda each: each.cost)[:_KEPT]
-    return sorted(cheapest, key=lambda each: (round(each.cost, 3), names_in(each.term)))
+    ties = groupby(cheapest, key=lambda each: round(each.cost, 3))
+    return (x for _, tied in ties for x in sorted(tied, key=lambda each: names_in(each.term)))
 
 
 class _Judge:
@@ -131,7 +133,7 @@ def _joined(
 
     # The search starts from everything, which is joined by `and` at no cost.
     beam = _Beam(np.ones((1, rows.shape[1]), dtype=bool), np.array([-1]), np.zeros(1), [THING])
-    seen, history = {beam.rows[0].tobytes(): 0.0}, list[float]()
+    seen, history = {keys_of(beam.rows)[0]: 0.0}, list[float]()
     for _ in range(_STEPS if size else 0):
         symbols = beam.lengths[:, None] + 1 + lengths
         bits = (_BITS_A_SYMBOL * symbols + beam.extra[:, None] + extra).astype(np.float32)
@@ -149,18 +151,18 @@ def _joined(
                 costs <= np.partition(costs, min(_TRIED, len(costs) - 1))[: _TRIED + 1].max()
             )
             best = best[np.argsort(costs[best], kind="stable")][:_TRIED]
-            for place in best.tolist():
-                is_or, at = divmod(place, len(members))
-                member, part = members[at], parts[at]
-                row = beam.rows[member] | rows[part] if is_or else beam.rows[member] & rows[part]
-                is_tie = taste == 1 and costs[place] == costs[best[0]] and taken < _BEAM // 2
-                if seen.get(key := row.tobytes(), np.inf) + is_tie / 2 > bits[place]:
-                    seen[key] = bits[place]
+            is_or, at = np.divmod(best, len(members))
+            own, other = beam.rows[members[at]], rows[parts[at]]
+            joint = np.where(is_or[:, None], own | other, own & other)
+            ties = (costs[best] == costs[best[0]]).sum() * (taste == 1)
+            for n, (key, price) in enumerate(zip(keys_of(joint), bits[best].tolist(), strict=True)):
+                if seen.get(key, np.inf) + (n < ties and taken < _BEAM // 2) / 2 > price:
+                    seen[key], member, part = price, members[at[n]], parts[at[n]]
                     joined = Expression(
-                        Op.OR if is_or else Op.AND, (beam.terms[member], term(part))
+                        Op.OR if is_or[n] else Op.AND, (beam.terms[member], term(part))
                     )
                     if (short := simplified(joined)) not in kept:
-                        kept[short] = row, length(short), beam.extra[member] + extra[part]
+                        kept[short] = joint[n], length(short), beam.extra[member] + extra[part]
                         if (taken := taken + 1) == _BEAM:
                             break
         if not kept:

@@ -1,5 +1,6 @@
 """The length of a description, its negation, and its shortest spelling."""
 
+from functools import lru_cache
 from collections.abc import Iterator
 
 from axiomscore.axioms.terms import NOTHING, THING, Expression, Op, Term, parts_of
@@ -9,6 +10,7 @@ from axiomscore.evidence.normal import normalise
 _DUAL = {Op.AND: Op.OR, Op.OR: Op.AND, Op.SOME: Op.ONLY, Op.ONLY: Op.SOME}
 
 
+@lru_cache(maxsize=1 << 12)
 def length(term: Term) -> int:
     """Each name, number, keyword and data range counts 1, as in DL-Learner."""
     if not isinstance(term, Expression) or term.op is Op.FACETS:
@@ -39,6 +41,7 @@ def negated(term: Term) -> Term:
     return min(reversed(ways), key=length)
 
 
+@lru_cache(maxsize=1 << 12)
 def simplified(term: Term) -> Term:
     """With what the parts have in common said once."""
     term = normalise(term)
