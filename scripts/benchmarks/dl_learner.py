@@ -1,6 +1,6 @@
 """DL-Learner with and without guidance and beside our learner, and an OWL API loop beside HermiT.
 
-Build java-bridge first. Arguments choose among: loop, celoe, ocel, learners. All but the first need
+Build java-bridge first. Arguments choose among: loop, celoe, learners. All but the first need
 DL_LEARNER_CLASSPATH, which lists DL-Learner's jars, and DL_LEARNER_EXAMPLES, its examples folder.
 """
 
@@ -12,20 +12,19 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
+from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-import pyoxigraph
 from measure import ROOT, table
 
-from axiomscore.ontology.triples import read_triples
 from axiomscore.operations.train import train
 from expressions import SOURCES
 
 BRIDGE = ROOT / "java-bridge"
 COMMAND = str(Path(sys.executable).with_name("axiomscore"))
 GUIDED, QUOTE = "org.axiomscore.dllearner.GuidedOperator", '"'
-CELOE_SECONDS, OWN_SECONDS = 10, 5
+SECONDS = 5
 OPENS = [f"--add-opens=java.base/java.{name}=ALL-UNNAMED" for name in ("lang", "lang.invoke")]
 Conf: TypeAlias = dict[str, str]
 
@@ -37,14 +36,16 @@ class Run(NamedTuple):
     """When CELOE's best score rose, and to what."""
 
 
-def java(*arguments: object) -> list[list[str]]:
-    """The tab-separated cells that a Java program prints."""
-    command = {"AXIOMSCORE_COMMAND": COMMAND}
-    with tempfile.TemporaryDirectory() as logs:
-        output = subprocess.check_output(
-            ["java", *map(str, arguments)], cwd=logs, env=os.environ | command, text=True
-        )
-    return [line.split("\t") for line in output.splitlines()]
+def java(*arguments: object) -> Iterator[list[str]]:
+    """The tab-separated cells that a Java program prints, each line as it comes."""
+    words, env = ["java", *map(str, arguments)], os.environ | {"AXIOMSCORE_COMMAND": COMMAND}
+    with (
+        tempfile.TemporaryDirectory() as logs,
+        subprocess.Popen(words, cwd=logs, env=env, text=True, stdout=subprocess.PIPE) as process,
+    ):
+        yield from (line.rstrip("\n").split("\t") for line in process.stdout or ())
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, "java")
 
 
 def loop_rows(folder: Path) -> Iterator[list[object]]:
@@ -85,6 +86,11 @@ def local_ontology(conf: Conf) -> str | None:
     return files[0] if len(files) == 1 and Path(files[0]).is_file() else None
 
 
+def is_run(conf: Conf) -> bool:
+    """The SPARQL variants repeat other problems, and the probabilistic learners need more jars."""
+    return not beans(conf, r"SPARQL Reasoner|.*\.unife\..*")
+
+
 def with_operator(conf: Conf, kind: str) -> Conf:
     return conf | {f"{[*beans(conf, 'rho'), 'op'][0]}.type": f'"{kind}"'}
 
@@ -97,18 +103,7 @@ def as_celoe(conf: Conf) -> Conf:
     return kept | {f"{x}.type": '"celoe"' for x in beans(conf, "ocel")}
 
 
-def class_problems(folder: Path) -> Iterator[tuple[str, Conf]]:
-    """Those on which a test by the reasoner is slowest."""
-    triples = (quad.triple for file in SOURCES["dbpedia50k"] for quad in read_triples(file))
-    pyoxigraph.serialize(triples, merged := folder / "dbpedia50k.ttl")
-    conf = read_conf(BRIDGE / "dllearner" / "examples" / "celoe.conf")
-    for name in ("PoliticalParty", "Organisation"):
-        iri = f'"http://dbpedia.org/ontology/{name}"'
-        own = {"lp.classToDescribe": iri, "alg.ignoredConcepts": f"{{ {iri} }}"}
-        yield f"dbpedia50k {name}", conf | own | {"ks.fileName": f'"{merged}"', "op.type": '"rho"'}
-
-
-def search(folder: Path, confs: Sequence[Conf], limit: int) -> list[Run | str]:
+def search(folder: Path, confs: Sequence[Conf], limit: int) -> Iterator[Run | str]:
     """Each run, or why it failed. They share a JVM, and each guided one starts its own Python."""
     files = [folder / f"{at}.conf" for at in range(len(confs))]
     for file, conf in zip(files, confs, strict=True):
@@ -116,22 +111,22 @@ def search(folder: Path, confs: Sequence[Conf], limit: int) -> list[Run | str]:
     jar = BRIDGE / "dllearner" / "target" / "axiomscore-dllearner.jar"
     path = f"{jar}{os.pathsep}{os.environ['DL_LEARNER_CLASSPATH']}"
     program = BRIDGE / "dllearner" / "examples" / "Benchmark.java"
-    runs = list[Run | str]()
-    for _, *cells in java(*OPENS, "-cp", path, program, limit, *files):
-        if len(cells) == 1:
-            runs.append(cells[0])
-        else:
-            seconds, accuracy, *gains = map(float, cells)
-            runs.append(Run(seconds, accuracy, [*zip(gains[::2], gains[1::2], strict=True)]))
-    return runs
+    while files:  # A run that will not stop takes its JVM with it.
+        for file, *cells in java(*OPENS, "-cp", path, program, limit, *files):
+            files.remove(Path(file))
+            if len(cells) == 1:
+                yield cells[0]
+            else:
+                seconds, accuracy, *gains = map(float, cells)
+                yield Run(seconds, accuracy, [*zip(gains[::2], gains[1::2], strict=True)])
 
 
 def paired(folder: Path, confs: dict[str, Conf], limit: int) -> Iterator[tuple[str, Run, Run]]:
     """The guided run comes first, so that the plain one has the warmer JVM."""
-    confs = {k: v for k, v in confs.items() if not beans(v, r"SPARQL Reasoner|.*\.LEAP")}
+    confs = {k: v for k, v in confs.items() if is_run(v)}
     both = [with_operator(x, kind) for x in confs.values() for kind in (GUIDED, "rho")]
     runs = search(folder, both, limit)
-    for name, guided, plain in zip(confs, runs[::2], runs[1::2], strict=True):
+    for name, guided, plain in zip(confs, runs, runs, strict=True):
         if isinstance(plain, str) or isinstance(guided, str):
             print(f"{name}: plain {plain!s:.150}; guided {guided!s:.150}", file=sys.stderr)
         else:
@@ -140,29 +135,23 @@ def paired(folder: Path, confs: dict[str, Conf], limit: int) -> Iterator[tuple[s
 
 def celoe(folder: Path, examples: dict[str, Conf]) -> None:
     confs = {name: as_celoe(x) for name, x in examples.items() if beans(x, "celoe|ocel")}
-    rows = []
-    for name, plain, guided in paired(folder, confs | dict(class_problems(folder)), CELOE_SECONDS):
+
+    def row(name: str, plain: Run, guided: Run) -> list[object]:
         reached, goal = plain.gains[-1]
         matched = next((seconds for seconds, score in guided.gains if score >= goal), "never")
         times = plain.seconds, guided.seconds, reached, matched
-        rows.append([name, plain.accuracy, guided.accuracy, *times])
-    table(["Problem", *sides("Accuracy", "Run, s", "To plain's best, s")], rows)
+        return [name, plain.accuracy, guided.accuracy, *times]
 
-
-def ocel(folder: Path, examples: dict[str, Conf]) -> None:
-    confs = {name: conf for name, conf in examples.items() if beans(conf, "ocel")}
-    rows = (
-        [name, plain.accuracy, guided.accuracy, plain.seconds, guided.seconds]
-        for name, plain, guided in paired(folder, confs, OWN_SECONDS)
-    )
-    table(["Problem", *sides("Accuracy", "Run, s")], rows)
+    runs = paired(folder, confs, SECONDS)
+    table(["Problem", *sides("Accuracy", "Run, s", "To plain's best, s")], starmap(row, runs))
 
 
 def learners(folder: Path, examples: dict[str, Conf]) -> None:
     """Each configuration's own algorithm, beside `axiomscore learn`."""
     confs = {k: v for k, v in examples.items() if any(".positiveExamples" in x for x in v)}
-    rows = []
-    for name, run in zip(confs, search(folder, [*confs.values()], OWN_SECONDS), strict=True):
+    confs, rows = {k: v for k, v in confs.items() if is_run(v)}, []
+    runs = [*search(folder, [*confs.values()], SECONDS)]
+    for name, run in zip(confs, runs, strict=True):
         problem = Path(os.environ["DL_LEARNER_EXAMPLES"], f"{name}.conf")
         words = ["learn", str(local_ontology(confs[name])), "--problems", str(problem)]
         start = time.perf_counter()
@@ -179,7 +168,7 @@ def sides(*measures: str) -> list[str]:
 
 
 def main() -> None:
-    parts = {"celoe": celoe, "ocel": ocel, "learners": learners}
+    parts = {"celoe": celoe, "learners": learners}
     asked = sys.argv[1:] or ["loop", *parts]
     with tempfile.TemporaryDirectory() as folder:
         if "loop" in asked:

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 
-import java.io.IOException;
+import org.dllearner.core.ComponentAnn;
+import org.dllearner.reasoning.ClosedWorldReasoner;
+import org.springframework.context.support.ClassPathXmlApplicationContext;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.List;
@@ -13,7 +15,7 @@ import org.apache.log4j.Logger;
 import org.apache.log4j.SimpleLayout;
 import org.dllearner.accuracymethods.AccMethodTwoValued;
 import org.dllearner.algorithms.celoe.CELOE;
-import org.dllearner.configuration.spring.DefaultApplicationContextBuilder;
+import org.dllearner.configuration.spring.ConfigurationBasedBeanDefinitionRegistryPostProcessor;
 import org.dllearner.confparser.ConfParserConfiguration;
 import org.dllearner.core.AbstractCELA;
 import org.dllearner.learningproblems.ClassLearningProblem;
@@ -29,6 +31,13 @@ import org.springframework.core.io.FileSystemResource;
  * the accuracy of its best description and, for CELOE, the seconds and the score of each gain.
  */
 public final class Benchmark {
+  /** For loading the ontology, and for a search that is slow to stop. */
+  private static final int GRACE_SECONDS = 90;
+
+  private static final String WIRING = "org/dllearner/configuration/spring/bean-post-processor-configuration.xml";
+  private static Object lastFile;
+  private static Object lastReasoner;
+
   private final StringBuilder gains = new StringBuilder();
   private long start;
   private double best;
@@ -39,21 +48,25 @@ public final class Benchmark {
     Logger.getLogger("org.dllearner").setLevel(Level.ERROR);
     Logger.getLogger("org.axiomscore").addAppender(new ConsoleAppender(new SimpleLayout(), "System.err"));
     Logger.getLogger("org.axiomscore").setLevel(Level.WARN);
+    int limit = Integer.parseInt(args[0]);
     for (String conf : List.of(args).subList(1, args.length)) {
+      Timer watchdog = new Timer(true);
+      after(watchdog, limit + GRACE_SECONDS, () -> {
+        out.println(conf + "\tit did not stop");
+        Runtime.getRuntime().halt(0);
+      });
       try {
-        out.println(conf + "\t" + new Benchmark().run(conf, Integer.parseInt(args[0])));
-      } catch (IOException | RuntimeException | Error failure) {
+        out.println(conf + "\t" + new Benchmark().run(conf, limit));
+      } catch (RuntimeException | Error failure) {
         out.println(conf + "\t" + ExceptionUtils.getRootCauseMessage(failure).replaceAll("\\s+", " "));
       }
+      watchdog.cancel();
     }
   }
 
-  private String run(String conf, int limit) throws IOException {
-    var configuration = new ConfParserConfiguration(new FileSystemResource(conf));
+  private String run(String conf, int limit) {
     Timer timer = new Timer(true);
-    try (var context =
-        (ConfigurableApplicationContext)
-            new DefaultApplicationContextBuilder().buildApplicationContext(configuration, List.of())) {
+    try (var context = context(conf)) {
       AbstractCELA algorithm = context.getBean(AbstractCELA.class);
       algorithm.setMaxExecutionTimeInSeconds(limit);
       if (algorithm instanceof CELOE) {
@@ -61,20 +74,39 @@ public final class Benchmark {
       }
       System.gc();
       // OCEL looks at its own limit only between expansions.
-      timer.schedule(
-          new TimerTask() {
-            @Override
-            public void run() {
-              algorithm.stop();
-            }
-          },
-          1000L * limit);
+      after(timer, limit, algorithm::stop);
       start = System.nanoTime();
       algorithm.start();
       return seconds() + "\t" + accuracy(algorithm) + gains;
     } finally {
       timer.cancel();
     }
+  }
+
+  /** As DL-Learner's command builds it, but with the last reasoner if the ontology is the same. */
+  private static ConfigurableApplicationContext context(String conf) {
+    var configuration = new ConfParserConfiguration(new FileSystemResource(conf));
+    var context = new ClassPathXmlApplicationContext(new String[] {WIRING}, false);
+    context.addBeanFactoryPostProcessor(new ConfigurationBasedBeanDefinitionRegistryPostProcessor(configuration));
+    Object file = configuration.getBeanNames().stream()
+        .flatMap(bean -> configuration.getConfigurationProperties(bean).stream())
+        .filter(option -> option.getName().equals("fileName"))
+        .findFirst().orElseThrow().getValue();
+    var name = configuration.getBeanNames().stream()
+        .filter(bean -> configuration.getClass(bean) == ClosedWorldReasoner.class).findAny();
+    if (name.isPresent() && file.equals(lastFile)) {
+      context.addBeanFactoryPostProcessor(beans -> beans.registerSingleton(name.get(), lastReasoner));
+    }
+    context.refresh();
+    if (name.isPresent()) {
+      lastFile = file;
+      lastReasoner = context.getBean(name.get());
+    }
+    return context;
+  }
+
+  private static void after(Timer timer, int seconds, Runnable action) {
+    timer.schedule(new TimerTask() { @Override public void run() { action.run(); } }, 1000L * seconds);
   }
 
   private void watch(CELOE celoe) {
@@ -89,7 +121,8 @@ public final class Benchmark {
   }
 
   private AccMethodTwoValued watched(AccMethodTwoValued measure) {
-    return new AccMethodTwoValued() {
+    @ComponentAnn(name = "watched", shortName = "watched", version = 0)
+    class Watched implements AccMethodTwoValued {
       @Override
       public void init() {}
 
@@ -102,11 +135,13 @@ public final class Benchmark {
         }
         return score;
       }
-    };
+    }
+    return new Watched();
   }
 
   private static double accuracy(AbstractCELA algorithm) {
-    if (!(algorithm.getLearningProblem() instanceof PosNegLP)) {
+    // CELOE rewords what it shows, and its reasoner may read the new words differently.
+    if (algorithm instanceof CELOE) {
       return algorithm.getCurrentlyBestEvaluatedDescription().getAccuracy();
     }
     PosNegLP problem = (PosNegLP) algorithm.getLearningProblem();
