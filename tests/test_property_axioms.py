@@ -81,7 +81,9 @@ def test_counts_are_those_of_plain_sets(tmp_path, seed):
             Kind.ASYMMETRIC: forbidden(pairs, pairs & back),
             Kind.IRREFLEXIVE: forbidden({x for x, _ in pairs}, pairs - steps),
             Kind.SYMMETRIC: included(steps, back),
-            Kind.TRANSITIVE: included({(x, z) for x, y in steps for w, z in steps if w == y}, pairs),
+            Kind.TRANSITIVE: included(
+                {(x, z) for x, y in steps for w, z in steps if w == y}, pairs
+            ),
             Kind.REFLEXIVE: included({(x, x) for x in world.people}, pairs),
         }
         expected |= {Axiom(kind, (p,)): row for kind, row in counts.items()}

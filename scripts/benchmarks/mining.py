@@ -9,11 +9,13 @@ import corpus
 from fitting import MINED, Judged, fitted_weights, judged_rows
 from measure import process_cost, table
 
-from axiomscore import assess
 from axiomscore.axioms.terms import Axiom
+from axiomscore.axioms.unscored import is_assertion
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.ontology.ontology import Ontology
 from axiomscore.prediction.confidence import WEIGHTS, WORTH_ASKING, confidence
+from axiomscore.reasoning.questions import counterexample
+from axiomscore.reasoning.reasoner import Reasoner
 
 Row = list[object]
 USES = 30
@@ -37,11 +39,23 @@ def _uses(evidence: Evidence, axiom: Axiom) -> int:
 
 
 def _entailed(kb: Ontology, axioms: list[Axiom]) -> list[bool]:
-    return [each.logic == "entailed" for each in assess(kb, axioms)] if axioms else []
+    """By HermiT, from the axioms alone."""
+    given = [x for x in kb.logical_axioms if not is_assertion(x)]
+    answer = Reasoner("hermit", 600).task().ask(given, list(map(counterexample, axioms)))
+    return [counterexample(x) in answer.empty for x in axioms]
 
 
 def recovered() -> Iterator[Row]:
-    yield ["Ontology", "Removed", "Recovered", "Offered", "Its authors'", "Judged right", "Missed"]
+    yield [
+        "Ontology",
+        "Removed",
+        "Still entailed",
+        "Recovered",
+        "Offered",
+        "Its authors'",
+        "Judged right",
+        "Missed",
+    ]
     verdicts = corpus.verdicts()
     for name in ("ntn", "wine", "financial"):
         _fit_without(name)
@@ -54,7 +68,8 @@ def recovered() -> Iterator[Row]:
             and x.is_atomic
             and _uses(reviewer.pipeline.context.evidence, x) >= USES
         ]
-        removed = list(dict.fromkeys(removed))
+        stated = list(dict.fromkeys(removed))
+        removed = [x for x, y in zip(stated, _entailed(plain, stated), strict=True) if not y]
         offered = [x.axiom for x in reviewer.suggest(corpus.CHARACTERISTICS, top=0)]
         mended = replace(plain, read_axioms=[*plain.logical_axioms, *offered].copy)
         back = _entailed(mended, removed)
@@ -63,7 +78,16 @@ def recovered() -> Iterator[Row]:
         right = sum(
             y or verdicts.get(corpus.digest(x), False) for x, y in zip(offered, theirs, strict=True)
         )
-        yield [name, len(removed), sum(back), len(offered), sum(theirs), right, "; ".join(missed)]
+        yield [
+            name,
+            len(stated),
+            len(stated) - len(removed),
+            sum(back),
+            len(offered),
+            sum(theirs),
+            right,
+            "; ".join(missed),
+        ]
 
 
 def precision() -> Iterator[Row]:

@@ -67,10 +67,9 @@ classes = st.recursive(
     ),
     max_leaves=5,
 )
+OPERANDS = dict(zip(Sort, (classes, roles, data_roles, ranges), strict=True))
 axioms = st.sampled_from(Kind).flatmap(
-    lambda kind: st.tuples(*(classes if s is Sort.CLASS else roles for s in kind.sorts)).map(
-        lambda operands: Axiom(kind, operands)
-    )
+    lambda kind: st.tuples(*map(OPERANDS.get, kind.sorts)).map(lambda x: Axiom(kind, x))
 )
 
 
@@ -97,10 +96,8 @@ def manchester(term):
 def test_both_syntaxes_round_trip(axiom):
     assert parse_axiom(str(axiom), NAMES) == axiom
     assert parse_axiom(axiom.render(NAMES.shorten), NAMES) == axiom
-    keyword = {"Disjoint": "DisjointWith", "Equivale": "EquivalentTo"}.get(axiom.kind[:8])
-    keyword = keyword or axiom.kind.removeprefix("ObjectProperty").replace("Object", "")
     left, *rest = map(manchester, axiom.operands)
-    assert parse_axiom(" ".join([left, keyword, *rest]), NAMES) == axiom
+    assert parse_axiom(" ".join([left, axiom.kind.manchester, *rest]), NAMES) == axiom
 
 
 WORDS = [

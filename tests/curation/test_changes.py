@@ -27,6 +27,9 @@ def faults(slip=True):
     )
 
 
+SAME = {"RemoveUnder": "EdgeDeletion", "EdgeCreation": "PlaceUnder"}
+
+
 @pytest.fixture
 def held(tmp_path):
     return "--decisions", tmp_path / "d.tsv"
@@ -42,7 +45,8 @@ def kgcl(cli, held, tmp_path):
         return [
             (x.type, x.about_edge.subject, x.old_value, x.new_value)
             if x.type == "NodeMove"
-            else (x.type, x.subject, x.predicate, x.object)
+            # Its grammar reads a line about a parent in either of two ways.
+            else (SAME.get(x.type, x.type), x.subject, x.predicate, x.object)
             for x in parse((tmp_path / "changes.kgcl").read_text())
         ]
 

@@ -221,6 +221,6 @@ def test_the_ontology_is_never_overwritten(cli, turtle, tmp_path):
 
 def test_one_bad_axiom_records_nothing(cli, tmp_path):
     decide = ("decide", EXAMPLE, "--decisions", tmp_path / "d.tsv")
-    for bad in ("Oter SubClassOf Carnivore", "Otter SubClassOf eats some Food"):
+    for bad in ("Oter SubClassOf Carnivore", "Otter SubClassOf eats some"):
         assert cli(*decide, "--accept", "Otter SubClassOf Carnivore", "--reject", bad).status == 2
     assert not (tmp_path / "d.tsv").exists()

@@ -1,7 +1,7 @@
 """The parts that descriptions are made of, built bottom-up around the examples."""
 
-from functools import cache
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 from scipy.sparse import csr_array

@@ -5,9 +5,9 @@ examples that it gets wrong. So one more error justifies a long addition where t
 and only a short one where it is noisy.
 """
 
-from itertools import groupby
 from collections.abc import Iterator
 from functools import cache
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,7 @@
 """The length of a description, its negation, and its shortest spelling."""
 
-from functools import lru_cache
 from collections.abc import Iterator
+from functools import lru_cache
 
 from axiomscore.axioms.terms import NOTHING, THING, Expression, Op, Term, parts_of
 from axiomscore.evidence.extensions import restriction

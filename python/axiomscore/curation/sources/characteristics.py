@@ -68,7 +68,7 @@ def _clues(evidence: Evidence, kind: Kind, term: int, tally: Tally) -> dict[str,
     elif kind.is_constraint:
         # Between two kinds of thing, no pair could have been a loop or mutual in any case.
         both = population.subjects[[term]].multiply(population.objects[[term]]).nnz
-        chained = np.log10(1 + both)
+        chained = both / (both + ENOUGH)
     return {
         kind.manchester.lower() + " data" * kind.is_data: 1,
         "uses": np.log10(tally.support),
