@@ -112,8 +112,8 @@ def search(folder: Path, confs: Sequence[Conf], limit: int) -> Iterator[Run | st
     path = f"{jar}{os.pathsep}{os.environ['DL_LEARNER_CLASSPATH']}"
     program = BRIDGE / "dllearner" / "examples" / "Benchmark.java"
     while files:  # A run that will not stop takes its JVM with it.
-        for file, *cells in java(*OPENS, "-cp", path, program, limit, *files):
-            files.remove(Path(file))
+        for done, *cells in java(*OPENS, "-cp", path, program, limit, *files):
+            files.remove(Path(done))
             if len(cells) == 1:
                 yield cells[0]
             else:
