@@ -15,6 +15,7 @@
 
   <properties>
     <protege.version>5.6.5</protege.version>
+    <wheel>axiomscore-${project.version}-py3-none-any.whl</wheel>
   </properties>
 
   <dependencies>
@@ -51,6 +52,18 @@
 
   <build>
     <finalName>axiomscore-protege</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <!-- scripts/release builds the wheel. A jar without it needs an installed axiomscore. -->
+        <directory>../../dist</directory>
+        <includes>
+          <include>${wheel}</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <groupId>org.apache.felix</groupId>
@@ -72,6 +85,7 @@
               com.google.common.*;version=0,
               javax.net, javax.swing.*
             </Import-Package>
+            <Include-Resource>{maven-resources}, wheel.txt;literal=${wheel}</Include-Resource>
             <_noee>true</_noee>
           </instructions>
         </configuration>

@@ -15,7 +15,7 @@ from axiomscore.evidence.evidence import Evidence
 from axiomscore.ontology.ontology import Ontology
 from axiomscore.prediction.confidence import WEIGHTS, WORTH_ASKING, confidence
 from axiomscore.reasoning.questions import counterexample
-from axiomscore.reasoning.reasoner import Reasoner
+from axiomscore.reasoning.reasoner import Reasoner, Refused
 
 Row = list[object]
 USES = 30
@@ -32,17 +32,24 @@ def _fit_without(group: str) -> None:
 
 def _uses(evidence: Evidence, axiom: Axiom) -> int:
     population, ids = evidence.population, evidence.kb.properties.ids
-    return min(
+    uses: int = min(
         population.values(x)[0].nnz if axiom.kind.is_data else population.relation(ids[x]).nnz
         for x in map(str, axiom.operands)
     )
+    return uses
 
 
 def _entailed(kb: Ontology, axioms: list[Axiom]) -> list[bool]:
     """By HermiT, from the axioms alone."""
     given = [x for x in kb.logical_axioms if not is_assertion(x)]
-    answer = Reasoner("hermit", 600).task().ask(given, list(map(counterexample, axioms)))
-    return [counterexample(x) in answer.empty for x in axioms]
+
+    def follows(axiom: Axiom) -> bool:
+        try:
+            return bool(Reasoner("hermit").task().ask(given, [counterexample(axiom)]).empty)
+        except Refused:  # such as irreflexivity, of a transitive property
+            return False
+
+    return list(map(follows, axioms))
 
 
 def recovered() -> Iterator[Row]:

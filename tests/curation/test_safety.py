@@ -122,7 +122,7 @@ def test_nothing_is_suggested_for_axioms_that_contradict_each_other(cli, turtle)
     ontology = turtle("owl:Thing rdfs:subClassOf :A, :B . :A owl:disjointWith :B .")
     [found] = audit(ontology)
     assert (found.label, len(found.causes)) == ("owl:Thing SubClassOf owl:Nothing", 3)
-    assert "run audit first" in cli("suggest", ontology).err
+    assert "the audit shows why" in cli("suggest", ontology).err
 
 
 @needs_jar

@@ -81,8 +81,7 @@ def test_a_model_of_an_earlier_version_is_matched_by_iri(evidence, model):
     before, after = (w.judge("SubClassOf(:Kiwi :Carnivore)")[0] for w in (old, new))
     assert (before.score, before.source) == (after.score, Source.PREDICTED)
     assert new.judge("Aardvark SubClassOf Mammal")[0].source is Source.SCHEMA
-    found = old.partners(PARK + "Aardvark", 5, "aardvark", "A mammal that digs for termites.")
-    assert (found[0].axiom.operands[1], found[0].standing) == (PARK + "Mammal", "unchecked")
+    assert not old.partners(PARK + "Aardvark", 5)
     service = Service(model, new)
     assert len(service.score_one("Aardvark SubClassOf Mammal")) == 4
 

@@ -1,6 +1,7 @@
 import argparse
 import logging
 from contextlib import nullcontext
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import axiomscore
@@ -22,9 +23,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_ontology_options(parser)
     add_data(parser)
     parser.add_argument("--decisions", metavar="FILE", help="where an editor's rejections go")
-    # For the Java client: exit with it and report progress; train MODEL before serving it.
+    # For the Java client: exit with it and report progress; train MODEL before serving it; take
+    # the ontology from an editor, and keep what is slow to work out in this folder.
     parser.add_argument("--child", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("--train", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("--editor", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--public", action="append", default=[], help=argparse.SUPPRESS)
 
 
@@ -33,7 +36,9 @@ def run(args: argparse.Namespace) -> None:
         parent.exit_with_parent()
     elif not (args.model or args.ontology):
         raise AxiomScoreError("nothing to serve: give a MODEL, --ontology or both")
-    if (args.data or args.decisions or args.train) and not args.ontology:
+    if args.editor and not args.decisions:
+        raise AxiomScoreError("an editor needs --decisions")
+    if (args.data or args.train or (args.decisions and not args.editor)) and not args.ontology:
         raise AxiomScoreError("--data, --decisions and training need --ontology")
     if args.train and not args.model:
         raise AxiomScoreError("training needs a MODEL to write")
@@ -60,6 +65,11 @@ def _service(args: argparse.Namespace) -> "Service":
         options = {"decisions": args.decisions, "public": args.public}
         axiomscore.train(evidence.kb, data=evidence, **options).save(args.model)
     model = axiomscore.load(args.model) if args.model else None
+    if args.editor:
+        from axiomscore.gateway.editing import EditorService
+        from axiomscore.operations.editor import Editor
+
+        return EditorService(Editor(args.editor, args.decisions, model))
     if not args.ontology:
         return Service(model)
     from axiomscore.operations.workspace import Workspace

@@ -21,7 +21,7 @@ def evidence_notes(context: Context, kinds: Sequence[Kind]) -> Iterator[str]:
         if context.overlaps.is_noisy:
             yield (
                 f"{context.overlaps.clashing.sum():,} individuals break a declared disjointness "
-                "(see audit), so their types are not trusted to move a class elsewhere."
+                "(see the audit), so their types are not trusted to move a class elsewhere."
             )
     if set(kinds) - set(CLASS_KINDS) and len(evidence.kb.properties) > 1:
         if not evidence.local:
@@ -42,7 +42,7 @@ def audit_notes(
     if unlisted:
         yield (
             f"Decisions of format 1 do not say whom they saw, and hide {unlisted:,} violators. "
-            "Decide on those axioms again, or give --since, to be told of new ones."
+            "Decide on those axioms again to be told of new ones; --since does that too."
         )
     evidence = context.counted
     if not (evidence.individuals or evidence.facts.names):
@@ -61,7 +61,7 @@ def safety_notes(context: Context, chosen: Sequence[Finding]) -> Iterator[str]:
         yield f"Safety is not checked for {unknown:,} rows, so they are not recommended."
     else:
         skipped = len(context.knowledge.unchecked())
-        rest = f"; axioms that this follows only in part: {skipped:,} (audit lists them)"
+        rest = f"; axioms that this follows only in part: {skipped:,} (the audit lists them)"
         yield f"Safety was checked {_checked(context)}{rest * bool(skipped)}."
 
 

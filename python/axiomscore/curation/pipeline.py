@@ -1,7 +1,7 @@
 """The one way from an ontology to a list of findings: propose or check, drop, rank."""
 
-from collections.abc import Iterator, Sequence
-from itertools import compress
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import compress, filterfalse
 
 import numpy as np
 
@@ -16,9 +16,11 @@ from axiomscore.curation.context import Context, Request
 from axiomscore.curation.finding import Finding, Findings, Level, Standing
 from axiomscore.curation.notes import audit_notes, evidence_notes, safety_notes
 from axiomscore.curation.plugins import modules
+from axiomscore.curation.scope import Scope
 from axiomscore.curation.selection import Quota, Selection
 from axiomscore.curation.violators import Naming, for_instance, unseen
 from axiomscore.errors import AxiomScoreError
+from axiomscore.evidence.evidence import Evidence
 from axiomscore.prediction.confidence import DRIFT, POSSIBLE, WORTH_ASKING
 
 _MOST_RANKED = 100
@@ -49,10 +51,8 @@ class Pipeline:
         expressions: bool = False,
     ) -> Findings:
         """`top` counts for each of `classes`, if any. What was found `earlier` is left out."""
-        context, selection = self.context, self.selection(decisions)
-        if context.knowledge.is_void:
-            cause = "the ontology's axioms contradict each other, so no axiom is safe to add"
-            raise AxiomScoreError(f"{cause}; run audit first")
+        context = self.context
+        self.require_consistent()
         notes = [context.scope.note] * (not classes) + list(evidence_notes(context, kinds))
         nodes = self._kb.hierarchy.node[list(classes)]
         floor = POSSIBLE if classes else WORTH_ASKING
@@ -73,22 +73,36 @@ class Pipeline:
             about = self._about(kind, self._ids(kind, [each]), nodes) if classes else [True]
             return [*np.flatnonzero(about)]
 
-        quota = Quota(top, subjects)
-        near = [x for x in proposals if x.axiom.kind is Kind.DISJOINT and x.counterexamples]
-        # Finding these unsafe one by one would take a pass over the data for each.
-        proposals = [
-            x for x in proposals if not (x.axiom.kind is Kind.DISJOINT and x.counterexamples)
-        ]
-        chosen = selection.select(
-            proposals, quota, lambda x: known.get(x.axiom, -1) < (x.confidence or 0), floor
-        )
-        near = selection.could_hold(sorted(near, key=selection.rank))
-        blocked = filter(quota.fresh().take, self._blocked(near, before.blocked))
+        def is_new(each: Finding) -> bool:
+            return known.get(each.axiom, -1) < (each.confidence or 0)
+
+        found = self._chosen(decisions, proposals, Quota(top, subjects), is_new, floor, before)
         notes += [f"Left out as already decided: {left_out:,}."] * bool(left_out)
-        notes += safety_notes(context, chosen)
-        return Findings(
-            map(self._finished, chosen), map(self._finished, blocked), notes, (), self._kb.left_out
-        )
+        found.notes[:0] = dict.fromkeys(notes)
+        return found
+
+    def admitted(
+        self, decisions: list[Decision], proposals: Iterable[Finding], floor: float, hurry: bool
+    ) -> Findings:
+        """Of proposals for any version of the ontology, those that may be offered for this one."""
+        self.require_consistent()
+        known, kept = [x for x in proposals if self._kb.signature.knows(x.axiom)], list[Finding]()
+        for kind in dict.fromkeys(each.axiom.kind for each in known):
+            own = [each for each in known if each.axiom.kind is kind]
+            is_usable, is_decided = self._screened(decisions, kind, own, self._ids(kind, own))
+            kept += compress(own, is_usable & ~is_decided)
+        return self._chosen(decisions, kept, Quota(0, lambda _: ()), bool, floor, Findings(), hurry)
+
+    def require_consistent(self) -> None:
+        if self.context.knowledge.is_void:
+            cause = "the ontology's axioms contradict each other, so no axiom is safe to add"
+            raise AxiomScoreError(f"{cause}; the audit shows why")
+
+    def without(self, axioms: Collection[Axiom]) -> "Pipeline":
+        """For the ontology less some axioms, with the same data."""
+        knowledge, rest = self.context.knowledge, self._kb.without(axioms)
+        evidence = Evidence(rest, knowledge.data.seeds.facts).inferred(knowledge.reasoner)
+        return Pipeline(Context(evidence, None, Scope(rest), [], knowledge.reasoner))
 
     def proposals(
         self,
@@ -100,7 +114,7 @@ class Pipeline:
         expressions: bool = False,
     ) -> tuple[list[Finding], int]:
         """What the sources offer that is in scope and undecided, and how many were decided."""
-        context, selection = self.context, self.selection(decisions)
+        context = self.context
         nodes = self._kb.hierarchy.node[list(classes)]
         asked = np.array(classes) if classes else np.flatnonzero(context.scope.own[Sort.CLASS])
         proposals, left_out = list[Finding](), 0
@@ -118,10 +132,8 @@ class Pipeline:
                 if classes
                 else context.scope.covers(kind, *ids)
             )
-            inside &= selection.usable(kind, *ids)
-            is_named = np.array([each.axiom.is_atomic for each in found], dtype=bool)
-            decided = selection.decided.covers(kind, *ids) & is_named
-            decided |= np.array([each.axiom in selection.settled for each in found], dtype=bool)
+            is_usable, decided = self._screened(decisions, kind, found, ids)
+            inside &= is_usable
             left_out += int((inside & decided).sum())
             proposals += compress(found, inside & ~decided)
         return proposals, left_out
@@ -140,8 +152,41 @@ class Pipeline:
             for x in self.context.knowledge.unchecked()
         )
         notes = list(audit_notes(self.context, level, sieve.foreign, sieve.known, sieve.unlisted))
-        rows, unchecked = map(self._finished, found), map(self._finished, skipped)
+        rows, unchecked = map(self.finished, found), map(self.finished, skipped)
         return Findings(rows, (), notes, unchecked, self._kb.left_out)
+
+    def _screened(
+        self, decisions: list[Decision], kind: Kind, found: Sequence[Finding], ids: Ids
+    ) -> tuple[Mask, Mask]:
+        """Per proposal: it names no obsolete term; it is decided."""
+        selection = self.selection(decisions)
+        is_named = np.array([each.axiom.is_atomic for each in found], dtype=bool)
+        is_settled = np.array([each.axiom in selection.settled for each in found], dtype=bool)
+        is_decided = selection.decided.covers(kind, *ids) & is_named | is_settled
+        return selection.usable(kind, *ids), is_decided
+
+    def _chosen(
+        self,
+        decisions: list[Decision],
+        proposals: list[Finding],
+        quota: Quota,
+        wanted: Callable[[Finding], bool],
+        floor: float,
+        before: Findings,
+        hurry: bool = False,
+    ) -> Findings:
+        def is_near(each: Finding) -> bool:
+            """Finding these unsafe one by one would take a pass over the data for each."""
+            return each.axiom.kind is Kind.DISJOINT and bool(each.counterexamples)
+
+        selection = self.selection(decisions)
+        chosen = selection.select(filterfalse(is_near, proposals), quota, wanted, floor, hurry)
+        near = selection.could_hold(sorted(filter(is_near, proposals), key=selection.rank))
+        blocked = filter(quota.fresh().take, self._blocked(near, before.blocked))
+        notes = list(safety_notes(self.context, chosen))
+        return Findings(
+            map(self.finished, chosen), map(self.finished, blocked), notes, (), self._kb.left_out
+        )
 
     def _ids(self, kind: Kind, found: Sequence[Finding]) -> Ids:
         rows = [self._kb.signature.ids(described(each.axiom)) for each in found]
@@ -166,7 +211,7 @@ class Pipeline:
             if (each := unseen(each, seen.get(each.axiom, ()))).violators:
                 yield each
 
-    def _finished(self, each: Finding) -> Finding:
+    def finished(self, each: Finding) -> Finding:
         reason, groups = _LEADS.get(each.standing, "") + each.reason, each.violators
         if groups:
             new = sum(group.total for group in groups)

@@ -8,12 +8,12 @@ import numpy as np
 
 from axiomscore.arrays import Ids, Mask, in_one_chain
 from axiomscore.axioms.decisions import Decision, Topic, Verdict
-from axiomscore.axioms.kinds import Kind
+from axiomscore.axioms.kinds import PAIR_KINDS, Kind
 from axiomscore.axioms.terms import TOP_PROPERTY, Axiom, described
 from axiomscore.curation.context import Context
 from axiomscore.curation.finding import Finding, Standing
 from axiomscore.ontology.decided import Decided
-from axiomscore.reasoning.reasoner import Unanswered
+from axiomscore.reasoning.reasoner import Task, Unanswered
 from axiomscore.reasoning.safety import ENTAILED, Safety
 
 _ORDER = {kind: place for place, kind in enumerate(Kind)}
@@ -78,16 +78,19 @@ class Selection:
 
     def objections(self, axioms: Sequence[Axiom]) -> dict[Axiom, str]:
         """Why some of these cannot be added, in this order. May raise `Unanswered`."""
-        safety, found = self._safety, {}
+        return {each: why for each, why in self.refusals(axioms).items() if why != ENTAILED}
+
+    def refusals(self, axioms: Sequence[Axiom]) -> dict[Axiom, str]:
+        """The objections, and `ENTAILED` for those that are not new."""
+        safety = self._safety
         if any(TOP_PROPERTY in each.operands for each in axioms):
             raise Unanswered("owl:topObjectProperty is beyond the reasoning used here")
         with safety.trial():
-            axioms = [each for each in axioms if not safety.entails(each)]
+            found = {each: ENTAILED for each in axioms if safety.entails(each)}
             with self._context.knowledge.theory.trail.trial():
-                found = {each: safety.objection for each in axioms if not safety.add(each)}
+                found |= {x: safety.objection for x in axioms if not (x in found or safety.add(x))}
             rest = [each for each in axioms if each not in found]
-            found |= safety.confirm(rest, self._context.knowledge.reasoner.task())
-        return {each: why for each, why in found.items() if why != ENTAILED}
+            return found | safety.confirm(rest, self._context.knowledge.reasoner.task())
 
     def could_hold(self, findings: Iterable[Finding]) -> list[Finding]:
         """Those that are new."""
@@ -106,18 +109,20 @@ class Selection:
         quota: Quota,
         wanted: Callable[[Finding], bool],
         floor: float = 0,
+        hurry: bool = False,
     ) -> list[Finding]:
         """Add the best first, leaving out each that is entailed or unsafe by then.
 
         Those that are not `wanted` still count against the others, but take no place in the quota.
         A class gets a parent with a confidence under the `floor` only if it gets no other.
+        In a `hurry`, what would need the reasoner is left unchecked.
         """
         best: dict[Axiom, Finding] = {}
         for each in sorted(proposals, key=self.rank):
             best.setdefault(each.axiom, each)
         knowledge, safety, confirmed = self._context.knowledge, self._safety, list[Finding]()
         with safety.trial():
-            task = knowledge.reasoner.task()
+            task = Task(knowledge.reasoner, 0) if hurry else knowledge.reasoner.task()
             safety.look_at(best)
             for _ in range(_ROUNDS):
                 with knowledge.theory.trail.trial():
@@ -127,12 +132,23 @@ class Selection:
                 except Unanswered as error:
                     if knowledge.reasoner.named:
                         raise
-                    return confirmed or [_unchecked(each, error.cause) for each in chosen]
+                    why = "" if hurry else f"; {error.cause}"
+                    return confirmed or self._by_rules(chosen, why)
                 confirmed = [each for each in chosen if each.axiom not in refused]
                 best = {axiom: each for axiom, each in best.items() if axiom not in refused}
                 if not refused:
                     break
         return confirmed
+
+    def _by_rules(self, chosen: list[Finding], why: str) -> list[Finding]:
+        """Perhaps only characteristics and restrictions need the reasoner. Those stay unchecked."""
+        simple = [x.axiom for x in chosen if x.axiom.is_atomic and x.axiom.kind in PAIR_KINDS]
+        try:
+            refused = self._safety.confirm(simple, Task(self._context.knowledge.reasoner, 0))
+        except Unanswered:
+            simple, refused = [], {}
+        kept = (each for each in chosen if each.axiom not in refused)
+        return [each if each.axiom in simple else _unchecked(each, why) for each in kept]
 
     def _greedily(
         self, ranked: list[Finding], quota: Quota, wanted: Callable[[Finding], bool], floor: float
@@ -183,4 +199,4 @@ class Selection:
 
 
 def _unchecked(finding: Finding, why: str) -> Finding:
-    return finding._replace(standing=Standing.UNCHECKED, reason=f"{finding.reason}; {why}")
+    return finding._replace(standing=Standing.UNCHECKED, reason=finding.reason + why)

@@ -6,7 +6,7 @@ Ids, predictions and assessments are little-endian rows. Everything else is JSON
 import hashlib
 import json
 import struct
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,16 +15,16 @@ from axiomscore.arrays import Floats, Ids
 from axiomscore.axioms.kinds import Kind, Source
 from axiomscore.axioms.terms import render
 from axiomscore.errors import AxiomScoreError
+from axiomscore.gateway.answers import as_json, candidate, listing, texts
 from axiomscore.gateway.wire import Methods
 from axiomscore.ontology.entailment import Status
 from axiomscore.prediction.model import Model
 from axiomscore.prediction.scores import Scores
 
 if TYPE_CHECKING:
-    from axiomscore.curation.finding import Finding, Findings, Violators
     from axiomscore.operations.workspace import Workspace
 
-PROTOCOL = 3
+PROTOCOL = 4
 """Raise it, here and in the client's Gateway.java, with any change to a method."""
 
 _LISTED = (
@@ -64,7 +64,7 @@ class Service:
 
     def describe(self) -> bytes:
         model, workspace = self._model, self._workspace
-        return _json(
+        return as_json(
             {
                 "protocol": PROTOCOL,
                 "version": __version__,
@@ -77,22 +77,22 @@ class Service:
         )
 
     def classes(self) -> bytes:
-        return _json(list(self.model.signature.classes.iris))
+        return as_json(list(self.model.signature.classes.iris))
 
     def class_ids(self, iris: str) -> bytes:
-        return self.model.class_ids(_texts(iris)).astype("<i4").tobytes()
+        return self.model.class_ids(texts(iris)).astype("<i4").tobytes()
 
     def score_one(self, axiom: str) -> bytes:
         return self._scored([axiom])
 
     def score(self, axioms: str) -> bytes:
-        return self._scored(_texts(axioms))
+        return self._scored(texts(axioms))
 
     def score_ids(self, kind: str, pairs: bytes) -> bytes:
         return _floats(self.model.score_ids(kind, *_sides(pairs)))
 
     def predict(self, axioms: str) -> bytes:
-        return _predictions(self._predicted(_texts(axioms)))
+        return _predictions(self._predicted(texts(axioms)))
 
     def predict_ids(self, kind: str, pairs: bytes) -> bytes:
         return _predictions(self.model.predict_ids(kind, *_sides(pairs)))
@@ -110,7 +110,7 @@ class Service:
 
         evidence = self.workspace.evidence
         try:
-            rows = assess(evidence.kb, _texts(axioms), data=evidence)
+            rows = assess(evidence.kb, texts(axioms), data=evidence)
         except AxiomScoreError as error:
             if error.file is None and error.line:
                 raise AxiomScoreError(f"axiom {offset + error.line}: {error.cause}") from None
@@ -120,20 +120,20 @@ class Service:
             for row in rows
         )
 
-    def partners(self, iri: str, top: int, label: str, definition: str) -> bytes:
-        return self._listing(self.workspace.partners(iri, top, label, definition))
+    def partners(self, iri: str, top: int) -> bytes:
+        return listing(self.workspace, self.workspace.partners(iri, top))
 
     def place(self, label: str, definition: str, top: int) -> bytes:
-        return _json([each._asdict() for each in self.workspace.place(label, definition, top)])
+        return as_json([each._asdict() for each in self.workspace.place(label, definition, top)])
 
     def judge(self, axiom: str) -> bytes:
-        return _json(_candidate(*self.workspace.judge(axiom)))
+        return as_json(candidate(self.workspace, *self.workspace.judge(axiom)))
 
     def findings(self) -> bytes:
-        return self._listing(self.workspace.findings())
+        return listing(self.workspace, self.workspace.findings())
 
     def reject(self, axioms: str) -> bytes:
-        self.workspace.reject(_texts(axioms))
+        self.workspace.reject(texts(axioms))
         return b""
 
     def learn(self, request: str) -> bytes:
@@ -145,14 +145,14 @@ class Service:
             raise AxiomScoreError(f"malformed request: expected some of {sorted(_LEARNING)}")
         found = learn(evidence.kb, data=evidence, **options)
         rows = [each._asdict() | {"term": render(each.term)} for each in found]
-        return _json({"descriptions": rows, "notes": found.notes})
+        return as_json({"descriptions": rows, "notes": found.notes})
 
     def covering(self, positive: str, negative: str, constructs: str, cardinality: int) -> bytes:
         from axiomscore.operations.coverage import covering
 
-        lists = _texts(positive), _texts(negative), _texts(constructs)
+        lists = texts(positive), texts(negative), texts(constructs)
         found = covering(self.workspace.evidence, *lists, cardinality)
-        return _json([render(each.term) for each in found])
+        return as_json([render(each.term) for each in found])
 
     def _scored(self, axioms: list[str]) -> bytes:
         try:
@@ -165,30 +165,6 @@ class Service:
         newer = self._workspace and self._workspace.outdated and self._workspace.scorer.newer
         return newer.fill(scores) if newer and scores.errors else scores
 
-    def _listing(self, findings: "Findings") -> bytes:
-        from axiomscore.curation.changes import in_words, suspicion
-
-        signature = self.workspace.kb.signature
-
-        def details(group: "Violators") -> str:
-            names = ", ".join(map(self.workspace.label, group.individuals))
-            doubts = (f". Likeliest wrong: {suspicion(signature, x)}" for x in group.suspects[:1])
-            return f"{group.chain}: {names} ({group.total:,}){''.join(doubts)}"
-
-        def causes(finding: "Finding") -> list[str]:
-            change = [f"To mend: {words}" for words in [in_words(signature, finding)] if words]
-            return [f"From {signature.labelled(x)}" for x in finding.causes] + change
-
-        rows = [_candidate(x, [*map(details, x.violators), *causes(x)]) for x in findings]
-        return _json({"candidates": rows, "notes": findings.notes})
-
-
-def _texts(array: str) -> list[str]:
-    texts = json.loads(array)
-    if not isinstance(texts, list) or not set(map(type, texts)) <= {str}:
-        raise AxiomScoreError("malformed request: expected a JSON array of strings")
-    return texts
-
 
 def _sides(pairs: bytes) -> tuple[Ids, Ids]:
     """All the left ids come first, then all the right ones."""
@@ -196,10 +172,6 @@ def _sides(pairs: bytes) -> tuple[Ids, Ids]:
         raise AxiomScoreError("malformed request: expected pairs of 32-bit ids")
     ids = np.frombuffer(pairs, "<i4").astype(np.int64)
     return ids[: len(ids) // 2], ids[len(ids) // 2 :]
-
-
-def _json(value: object) -> bytes:
-    return json.dumps(value).encode()
 
 
 def _floats(values: Floats) -> bytes:
@@ -212,20 +184,4 @@ def _predictions(predictions: Scores) -> bytes:
         rows[column] = getattr(predictions, column)
     rows["source"] = np.fromiter(map(_SOURCE_CODES.get, predictions.source), np.int8, len(rows))
     errors = {str(row): error.cause for row, error in predictions.errors.items()}
-    return struct.pack("<i", len(rows)) + rows.tobytes() + (_json(errors) if errors else b"")
-
-
-def _candidate(finding: "Finding", details: list[str]) -> dict[str, Any]:
-    axiom, fields = finding.axiom, finding._asdict()
-    return {
-        **{name: fields[name] for name in ("source", "standing", "reason")},
-        **{
-            name: np.nan if fields[name] is None else fields[name]
-            for name in ("score", "low", "high", "confidence")
-        },
-        "level": finding.level,
-        "axiom": str(axiom),
-        "kind": axiom.kind,
-        "operands": axiom.operands if axiom.is_atomic else (),
-        "details": details,
-    }
+    return struct.pack("<i", len(rows)) + rows.tobytes() + (as_json(errors) if errors else b"")

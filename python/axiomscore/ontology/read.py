@@ -57,27 +57,20 @@ def _read(
     graph.add(read_triples(source, prefixes, skipping))
     if not graph.links:
         raise AxiomScoreError("it holds no ontology", path or "the graph")
-    described, declared = graph.subjects()
-    if graph.imports():
-        # An axiom such as AllDisjointClasses describes terms that are no triple's subject.
-        (alone := Statements()).merge(graph)
-        for kind, rows in NamedAxioms(alone).found.items():
-            described.update(iri for row in rows for iri in row[: 1 + kind.symmetric])
     # Whoever built a graph may have merged its imports into it.
     imports = Imports([path]) if path else Imports([], graph.with_type(OWL + "Ontology"))
     imports.note(names := graph.ontology_names(), graph.imports(), path)
-    imported = set[str]()
+    others = Statements()
     for file, url in imports.follow(reading.fetch_imports, ignore_missing):
         part, own_prefixes = Statements(), dict[str, str]()
         with open_input(file, url) as opened:
             part.add(parse_triples(opened, own_prefixes, url, skipping))
         prefixes = own_prefixes | prefixes
         imports.note(part.ontology_names(), part.imports(), None if url else file)
-        imported |= part.subjects()[1] - described
-        graph.merge(part)
+        others.merge(part)
     gaps += [f"the import <{iri}>" for iri in imports.missing]
-    own = _named((described | declared) - imported)
-    origin = Origin(next(iter(names), None), imports.files, imports.missing, own, _named(imported))
+    owners = merge_imports(graph, others)
+    origin = Origin(next(iter(names), None), imports.files, imports.missing, *owners)
     try:
         gaps += _thesaurus(graph)
         origin = replace(origin, known=frozenset(imports.known), reading=reading, left_out=gaps)
@@ -87,6 +80,19 @@ def _read(
     for gap in gaps:
         log.warning("going on without %s", gap)
     return kb
+
+
+def merge_imports(graph: Statements, others: Statements) -> tuple[frozenset[str], frozenset[str]]:
+    """Add the imports' statements. Gives the graph's own terms, and those only they describe."""
+    described, declared = graph.subjects()
+    if graph.imports() or others.links:
+        # An axiom such as AllDisjointClasses describes terms that are no triple's subject.
+        (alone := Statements()).merge(graph)
+        for kind, rows in NamedAxioms(alone).found.items():
+            described.update(iri for row in rows for iri in row[: 1 + kind.symmetric])
+    imported = others.subjects()[1] - described
+    graph.merge(others)
+    return _named((described | declared) - imported), _named(imported)
 
 
 def _thesaurus(graph: Statements) -> list[str]:

@@ -27,7 +27,6 @@ from axiomscore.curation.output.kgcl import edge_of, kgcl
 from axiomscore.curation.pipeline import Pipeline
 from axiomscore.curation.verdicts import decisions_for, with_seen
 from axiomscore.errors import AxiomScoreError
-from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.read import load_evidence
 from axiomscore.evidence.sources import sources_of
 from axiomscore.files.inputs import PathLike
@@ -73,10 +72,7 @@ def decide_all(
 
     @cache
     def without(*axioms: Axiom) -> Pipeline:
-        if not axioms:
-            return Reviewer(kb, **options).pipeline
-        rest, facts = kb.without(axioms), without().context.knowledge.data.seeds.facts
-        return Reviewer(rest, **(options | {"data": Evidence(rest, facts)})).pipeline
+        return without().without(axioms) if axioms else Reviewer(kb, **options).pipeline
 
     new = with_seen([*merged, *decisions_for(kb, given, earlier, faults, without)], earlier)
     if not force:

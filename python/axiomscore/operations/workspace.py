@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from axiomscore.axioms.decisions import Verdict, read_decisions
-from axiomscore.axioms.kinds import CLASS_KINDS, Kind, Source
-from axiomscore.axioms.terms import THING, Axiom, render
-from axiomscore.axioms.vocabulary import local_name
-from axiomscore.curation.finding import Finding, Findings, Standing, proposal
+from axiomscore.axioms.kinds import CLASS_KINDS, Source
+from axiomscore.axioms.terms import Axiom, render
+from axiomscore.curation.finding import Finding, Findings, Standing
+from axiomscore.curation.pipeline import Pipeline
 from axiomscore.curation.verdicts import is_fault
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.evidence import Evidence
@@ -19,6 +19,7 @@ from axiomscore.operations.place import Placement, placements
 from axiomscore.operations.reviewer import Reviewer
 from axiomscore.prediction.model import Model
 from axiomscore.reasoning.reasoner import Unanswered
+from axiomscore.reasoning.safety import ENTAILED
 from axiomscore.scoring.scorer import Scorer
 
 SUGGESTIONS = 1000
@@ -31,36 +32,50 @@ class Workspace:
     def __init__(
         self, evidence: Evidence, model: Model | None = None, decisions: PathLike | None = None
     ) -> None:
-        self.evidence, self.kb, self.model, self.decisions = evidence, evidence.kb, model, decisions
+        self.evidence, self.kb, self.decisions = evidence, evidence.kb, decisions
+        self._listed_model = model
+        self.predict_with(model)
+
+    def predict_with(self, model: Model | None) -> None:
+        """For single axioms. The lists keep the model that they began with."""
         self.outdated = model.outdated_by(self.kb) if model else ""
-        self.scorer = Scorer(evidence, model)
+        self.model, self.scorer = model, Scorer(self.evidence, model)
+
+    @property
+    def pipeline(self) -> Pipeline:
+        return self._reviewer.pipeline
 
     def prepare(self) -> None:
         """Do now what would make the first list slow."""
         for cls in self.kb.classes.usable.nonzero()[0][:1].tolist():
             self.partners(self.kb.classes.iris[cls], 1)
 
-    def partners(self, iri: str, top: int, label: str = "", definition: str = "") -> Findings:
-        """The `top` best suggestions for a class, of each class axiom type. It stands first.
-
-        A class that the ontology does not have yet gets parents by its label and definition.
-        """
-        ids, node = self.kb.classes.ids, self.kb.hierarchy.node
-        if iri not in ids:
-            return self._parents_of_new(iri, label or local_name(iri), definition, top)
-        size = self.evidence.sizes[ids[iri]]
-        found = Findings(notes=[f"Individuals of {self.kb.signature.name(iri)}: {size:,}"])
-        for kind in CLASS_KINDS if top and iri != THING else ():
-            for each in self._reviewer.suggest([kind], [f"<{iri}>"], top):
-                first, last = each.axiom.operands
-                partner = last if node[ids[str(first)]] == node[ids[iri]] else first
-                found.append(each._replace(axiom=each.axiom._replace(operands=(iri, partner))))
+    def partners(self, iri: str, top: int) -> Findings:
+        """The `top` best suggestions for a class, of each class axiom type. It stands first."""
+        if iri not in (ids := self.kb.classes.ids):
+            return Findings(notes=["This class is newer than the ontology's file."])
+        found = Findings(notes=[self.size_note(iri)])
+        for kind in CLASS_KINDS if top and ids[iri] else ():
+            found += (
+                self.led_by(iri, x) for x in self._reviewer.suggest([kind], [f"<{iri}>"], top)
+            )
         return found
+
+    def size_note(self, iri: str) -> str:
+        size = self.evidence.sizes[self.kb.classes.ids[iri]]
+        return f"Individuals of {self.kb.signature.name(iri)}: {size:,}."
+
+    def led_by(self, iri: str, finding: Finding) -> Finding:
+        """With this class as the first operand, in place of itself or its equivalent."""
+        ids, node = self.kb.classes.ids, self.kb.hierarchy.node
+        first, last = finding.axiom.operands
+        partner = last if node[ids[str(first)]] == node[ids[iri]] else first
+        return finding._replace(axiom=finding.axiom._replace(operands=(iri, partner)))
 
     def place(self, label: str, definition: str, top: int) -> list[Placement]:
         """The parents of a term that the ontology does not have."""
         entries = [each.entry for each in read_terms([(label, definition)])]
-        return next(placements(self._reviewer.pipeline.context.ranker, entries, top))
+        return next(placements(self.pipeline.context.ranker, entries, top))
 
     def judge(self, text: str) -> tuple[Finding, list[str]]:
         """Any axiom's score, with its counterexamples or the training axioms most like it."""
@@ -84,7 +99,8 @@ class Workspace:
             reason = "one side has no members"
         elif axiom.kind.is_disjointness:
             reason = f"{against:,} in both; the smaller side has {support:,}"
-        standing, objection = self._standing(axiom, exact.logic)
+        is_entailed = exact.logic == Standing.ENTAILED
+        standing, objection = (Standing.ENTAILED, "") if is_entailed else self.standing([axiom])
         details[:0] = [
             f"{'Not checked' if standing is Standing.UNCHECKED else 'Unsafe'}: {objection}"
         ] * bool(objection)
@@ -93,29 +109,23 @@ class Workspace:
             axiom, standing, reason, score, source, support, against, low=low, high=high
         ), details
 
-    def _parents_of_new(self, iri: str, label: str, definition: str, top: int) -> Findings:
-        """They are unchecked, since its other axioms are unknown here."""
-        found = Findings(notes=["This class is new: retrain to check and accept its parents."])
-        for each in self.place(label, definition, top) if top else ():
-            if each.parent:
-                axiom = Axiom(Kind.SUBCLASS, (iri, each.parent))
-                row = proposal(axiom, each.reason, each.confidence, Source.SCHEMA)
-                found.append(row._replace(standing=Standing.UNCHECKED))
-        return found
-
-    def _standing(self, axiom: Axiom, logic: str) -> tuple[Standing, str]:
-        """Whether it can be added, with all the data and the accepted decisions, and if not why."""
-        if logic == Standing.ENTAILED:
-            return Standing.ENTAILED, ""
-        pipeline, parts = self._reviewer.pipeline, axiom.parts()
+    def standing(self, add: Sequence[Axiom], remove: Sequence[Axiom] = ()) -> tuple[Standing, str]:
+        """Whether these can be added, with the data and the accepted decisions, and if not why."""
+        pipeline = self.pipeline.without(remove) if remove else self.pipeline
+        parts = [part for each in add for part in each.parts()]
+        accepted = [x for x in read_decisions(self.decisions) if x.verdict is Verdict.ACCEPT]
         try:
             if not all(map(self.kb.signature.knows, parts)):
                 raise Unanswered("it names a term that the ontology lacks")
-            accepted = [x for x in read_decisions(self.decisions) if x.verdict is Verdict.ACCEPT]
-            objection = next(iter(pipeline.selection(accepted).objections(parts).values()), "")
-        except Unanswered as error:
+            pipeline.require_consistent()
+            found = pipeline.selection(accepted).refusals(parts)
+        except AxiomScoreError as error:
             return Standing.UNCHECKED, error.cause
-        return Standing.CONTRADICTED if objection else Standing.OPEN, objection
+        for axiom, why in found.items():
+            if why != ENTAILED:
+                which = f"{self.kb.signature.labelled(axiom)}: " * (len(parts) > 1)
+                return Standing.CONTRADICTED, which + why
+        return Standing.ENTAILED if len(found) == len(parts) else Standing.OPEN, ""
 
     def findings(self) -> Findings:
         """What `audit` finds, then what `suggest` does."""
@@ -127,7 +137,7 @@ class Workspace:
         faults = filter(is_fault, audited)  # duplicates are among the suggestions
         return Findings([*faults, *suggested, *suggested.blocked], (), notes)
 
-    def reject(self, axioms: Sequence[str]) -> None:
+    def reject(self, axioms: Sequence[str | Finding]) -> None:
         if self.decisions is None:
             raise AxiomScoreError("there is no decisions file to record a rejection in")
         decide(self.kb, self.decisions, axioms, Verdict.REJECT, data=self.evidence)
@@ -137,4 +147,6 @@ class Workspace:
 
     @cached_property
     def _reviewer(self) -> Reviewer:
-        return Reviewer(self.kb, data=self.evidence, model=self.model, decisions=self.decisions)
+        return Reviewer(
+            self.kb, data=self.evidence, model=self._listed_model, decisions=self.decisions
+        )

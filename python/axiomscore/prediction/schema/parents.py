@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -64,6 +64,17 @@ class ParentRanker:
             for n in range(_NETWORKS)
         )
         self._networks = [Network(each) for each in parts if each]
+
+    def use_part(self, part: Part | None) -> bool:
+        """Take a model's weights, if it has any for these features, and say whether it had."""
+        if not (part and "placing" in part.arrays and _facts(part)["features"] == self.names[1]):
+            return False
+        self.use(part.arrays)
+        return True
+
+    def use_priors(self) -> None:
+        """Take the shipped weights, which need no learning."""
+        self.use({x: _learned(x, y, []) for x, y in zip(Weights._fields, self.names, strict=True)})
 
     def arrays(self) -> dict[str, Floats]:
         layers = (enumerate(each.arrays) for each in self.networks)
@@ -172,13 +183,18 @@ def ranker_for(
     kb: Ontology, part: Part | None, decisions: DecisionsInput, text_model: str | None
 ) -> ParentRanker:
     """With the weights in a model's part, if it has any. They hold for an edited ontology too."""
-    facts, arrays = (part.facts.get("schema", part.facts), part.arrays) if part else ({}, {})
+    facts, arrays = (_facts(part), part.arrays) if part else ({}, {})
     name = text_model or facts.get("text model")
     reader = TextModel(str(name), may_download=bool(text_model)) if name else None
     is_same = "placing" in arrays and name == facts.get("text model")
     if reader and is_same:
         reader.known.update(zip(arrays["texts"].tolist(), arrays["vectors"], strict=False))
     ranker = ParentRanker(Schema(kb, decisions, reader))
-    if is_same and facts["features"] == ranker.names[1]:
-        ranker.use(arrays)
+    if is_same:
+        ranker.use_part(part)
     return ranker
+
+
+def _facts(part: Part) -> Mapping[str, Any]:
+    facts: Mapping[str, Any] = part.facts.get("schema", part.facts)
+    return facts

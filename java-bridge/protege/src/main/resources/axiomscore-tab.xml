@@ -6,20 +6,16 @@
         <Property id="pluginId" value="org.protege.editor.owl.OWLAssertedClassHierarchy"/>
       </Component>
     </CNode>
-    <HSNode splits="0.68 0.32">
-      <CNode>
-        <Component label="Candidate axioms">
-          <Property id="pluginId" value="org.axiomscore.protege.Candidates"/>
-        </Component>
-        <Component label="Suggestions and audit">
-          <Property id="pluginId" value="org.axiomscore.protege.Findings"/>
-        </Component>
-      </CNode>
-      <CNode>
-        <Component label="Score an axiom">
-          <Property id="pluginId" value="org.axiomscore.protege.Axiom"/>
-        </Component>
-      </CNode>
-    </HSNode>
+    <CNode>
+      <Component label="Candidate axioms">
+        <Property id="pluginId" value="org.axiomscore.protege.Candidates"/>
+      </Component>
+      <Component label="Suggestions and audit">
+        <Property id="pluginId" value="org.axiomscore.protege.Findings"/>
+      </Component>
+      <Component label="Score an axiom">
+        <Property id="pluginId" value="org.axiomscore.protege.Axiom"/>
+      </Component>
+    </CNode>
   </VSNode>
 </layout>

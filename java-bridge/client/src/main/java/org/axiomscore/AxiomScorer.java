@@ -189,6 +189,11 @@ public final class AxiomScorer implements AutoCloseable {
     return new Workspace(gateway);
   }
 
+  /** For a scorer that was started with {@link ScorerBuilder#editor}. Keep the one that you get. */
+  public Editor editor() {
+    return new Editor(gateway);
+  }
+
   /** The id of the Python process, or -1 if this scorer attached to a server. */
   public long pid() {
     return gateway.pid();

@@ -1,6 +1,7 @@
 package org.axiomscore;
 
 import java.util.List;
+import java.util.Map;
 
 /** An axiom as an editor shows it: with its score, its standing and the reason for them. */
 public final class Candidate {
@@ -16,6 +17,10 @@ public final class Candidate {
   private String level;
   private String reason;
   private List<String> details;
+  private List<String> causes;
+  private List<String> remove;
+  private List<String> add;
+  private Map<String, String> labels;
 
   private Candidate() {}
 
@@ -90,6 +95,25 @@ public final class Candidate {
   /** More lines of evidence: individuals that speak against it, or similar training axioms. */
   public List<String> details() {
     return List.copyOf(details);
+  }
+
+  /** The axioms and facts that together make a fault. */
+  public List<String> causes() {
+    return List.copyOf(causes);
+  }
+
+  /** With {@link #add}, the change that would mend a fault, if one is known. */
+  public List<String> remove() {
+    return List.copyOf(remove);
+  }
+
+  public List<String> add() {
+    return List.copyOf(add);
+  }
+
+  /** By IRI, what the reason and the details call the terms of this finding. */
+  public Map<String, String> labels() {
+    return Map.copyOf(labels);
   }
 
   @Override

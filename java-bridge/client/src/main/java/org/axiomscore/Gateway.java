@@ -19,7 +19,7 @@ final class Gateway implements AutoCloseable {
   /** For work that has progress and can be interrupted, and may rightly take hours. */
   static final Duration UNLIMITED = Duration.ofDays(365);
 
-  private static final int PROTOCOL = 3;
+  private static final int PROTOCOL = 4;
 
   private final Supplier<PythonProcess> launcher;
   private final Duration startTimeout;

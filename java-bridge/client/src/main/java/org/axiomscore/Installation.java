@@ -6,11 +6,13 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the {@code axiomscore} command. */
 public final class Installation {
-  static final String ADVICE =
+  /** What a message says when the command is missing, or of another version. */
+  public static final String ADVICE =
       "To install it, with Python 3.11 or later, run \"pipx install --force .\" (or \"pip install"
           + " .\") in the axiomscore source folder that this jar was built from.";
 
@@ -24,6 +26,7 @@ public final class Installation {
           "/Library/Frameworks/Python.framework/Versions/*/bin",
           "~/AppData/Roaming/Python/*/Scripts",
           "~/AppData/Local/Programs/Python/*/Scripts",
+          "~/AppData/Local/Programs/Python/*/.",
           "~/miniforge3/bin",
           "~/miniforge3/Scripts",
           "~/miniconda3/bin",
@@ -45,17 +48,25 @@ public final class Installation {
     if (named != null && !named.isBlank()) {
       return Optional.of(Path.of(named));
     }
+    return programs("axiomscore", path, home).findFirst();
+  }
+
+  /** Each program of that name on the PATH, or where installers of Python put theirs. */
+  public static List<Path> findAll(String name) {
+    return programs(name, System.getenv("PATH"), System.getProperty("user.home"))
+        .collect(Collectors.toList());
+  }
+
+  private static Stream<Path> programs(String name, String path, String home) {
     Stream<File> onPath =
         Stream.ofNullable(path)
             .flatMap(all -> Arrays.stream(all.split(File.pathSeparator)))
             .map(File::new);
     return Stream.concat(onPath, USUAL_FOLDERS.stream().flatMap(folder -> expand(folder, home)))
         .filter(File::isAbsolute) // A relative entry would run a file of the working directory.
-        .flatMap(
-            folder -> Stream.of(new File(folder, "axiomscore.exe"), new File(folder, "axiomscore")))
+        .flatMap(folder -> Stream.of(new File(folder, name + ".exe"), new File(folder, name)))
         .filter(file -> file.isFile() && file.canExecute())
-        .map(File::toPath)
-        .findFirst();
+        .map(File::toPath);
   }
 
   private static Stream<File> expand(String pattern, String home) {

@@ -41,6 +41,15 @@ public final class ScorerBuilder {
     return this;
   }
 
+  /**
+   * Takes the ontology from an {@link Editor}, and keeps its model and its last search in this
+   * folder. It needs {@link #decisions}.
+   */
+  public ScorerBuilder editor(Path cache) {
+    arguments.add("--editor=" + cache.toAbsolutePath());
+    return this;
+  }
+
   /** First trains on the ontology and data, and writes the model file. That has no time limit. */
   public ScorerBuilder train() {
     train = true;

@@ -22,13 +22,7 @@ public final class Workspace {
    * Each type's list is what {@code suggest --class} gives.
    */
   public Findings partners(String classIri, int top) {
-    return partners(classIri, top, "", "");
-  }
-
-  /** The same; a class that is newer than the ontology's file gets parents by these texts. */
-  public Findings partners(String classIri, int top, String label, String definition) {
-    return Gateway.parse(
-        gateway.call("partners", classIri, top, label, definition), Findings.class);
+    return Gateway.parse(gateway.call("partners", classIri, top), Findings.class);
   }
 
   /** Up to {@code top} parents for a term that is not in the ontology, best first. */
@@ -61,9 +55,20 @@ public final class Workspace {
    * @param cardinality the largest number in a cardinality restriction, or 0 to have none
    */
   public List<String> covering(
-      Collection<String> positive, Collection<String> negative, Set<Construct> constructs, int cardinality) {
+      Collection<String> positive,
+      Collection<String> negative,
+      Set<Construct> constructs,
+      int cardinality) {
     var json = Gateway.JSON;
-    return List.of(Gateway.parse(gateway.call("covering", json.toJson(positive), json.toJson(negative), json.toJson(constructs), cardinality), String[].class));
+    return List.of(
+        Gateway.parse(
+            gateway.call(
+                "covering",
+                json.toJson(positive),
+                json.toJson(negative),
+                json.toJson(constructs),
+                cardinality),
+            String[].class));
   }
 
   /** Records rejections in the decisions file. */

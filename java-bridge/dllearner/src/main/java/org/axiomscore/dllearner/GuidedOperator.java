@@ -65,12 +65,6 @@ public final class GuidedOperator extends RhoDRDown implements AutoCloseable {
     this.waitForSuggestions = waitForSuggestions;
   }
 
-  /** Accepted, and not needed. */
-  public void setModel(ScoreModel unused) {}
-
-  /** Accepted, and not needed. */
-  public void setNoisePercentage(double unused) {}
-
   @Override
   public void setUseInverse(boolean useInverse) {
     super.setUseInverse(useInverse);

@@ -102,16 +102,6 @@ class ConfFileTest {
   }
 
   @Test
-  void aModelAndAHeuristicAreAcceptedAndNothingIsTrained() throws IOException {
-    String more =
-        "model.type = \"org.axiomscore.dllearner.ScoreModel\"\nmodel.fileName = \"new.axs\"\n"
-            + "op.noisePercentage = 0\n"
-            + "h.type = \"org.axiomscore.dllearner.GuidedHeuristic\"\nh.scoreBonusFactor = 0.1\n";
-    assertEquals(1, search(conf -> conf + WAIT + more).getCurrentlyBestAccuracy());
-    assertFalse(Files.exists(folder.resolve("new.axs")));
-  }
-
-  @Test
   void aMissingModelIsTrainedOnTheReasonersFacts() throws IOException {
     context("rerank.conf", conf -> conf.replace(MODEL, "new.axs")).close();
     assertTrue(Files.exists(folder.resolve("new.axs")));

@@ -8,6 +8,7 @@ import org.semanticweb.owlapi.functional.parser.OWLFunctionalSyntaxOWLParser;
 import org.semanticweb.owlapi.functional.renderer.FunctionalSyntaxObjectRenderer;
 import org.semanticweb.owlapi.io.StringDocumentSource;
 import org.semanticweb.owlapi.model.OWLAxiom;
+import org.semanticweb.owlapi.model.OWLDataFactory;
 import org.semanticweb.owlapi.model.OWLOntology;
 import org.semanticweb.owlapi.model.OWLOntologyCreationException;
 import org.semanticweb.owlapi.model.OWLOntologyLoaderConfiguration;
@@ -20,6 +21,8 @@ import org.semanticweb.owlapi.util.DefaultPrefixManager;
  * <p>Not thread-safe.
  */
 public final class FunctionalSyntax {
+  public static final OWLDataFactory OWL = OWLManager.getOWLDataFactory();
+
   private static final OWLOntology EMPTY = emptyOntology();
   private static final OWLOntology SCRATCH = emptyOntology();
   private static final OWLOntologyLoaderConfiguration SETTINGS =

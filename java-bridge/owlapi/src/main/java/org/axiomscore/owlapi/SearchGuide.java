@@ -81,7 +81,10 @@ public final class SearchGuide {
         writeMembers(out, thing, negative);
       }
       try (AxiomScorer python = AxiomScorer.builder().ontology(file).start()) {
-        return python.workspace().covering(iris(positive), iris(negative), constructs, cardinality).stream()
+        return python
+            .workspace()
+            .covering(iris(positive), iris(negative), constructs, cardinality)
+            .stream()
             .map(text -> FunctionalSyntax.parse("SubClassOf(" + text + " owl:Thing)"))
             .map(axiom -> ((OWLSubClassOfAxiom) axiom).getSubClass())
             .collect(Collectors.toList());
@@ -92,7 +95,9 @@ public final class SearchGuide {
   }
 
   private <T> void add(
-      OWLEntity property, Map<OWLIndividual, ? extends Collection<T>> pairs, Function<T, String> text) {
+      OWLEntity property,
+      Map<OWLIndividual, ? extends Collection<T>> pairs,
+      Function<T, String> text) {
     declare(property);
     String predicate = property.getIRI().toQuotedString();
     facts.add(
@@ -110,8 +115,8 @@ public final class SearchGuide {
     facts.add(out -> write(out, term.getIRI().toQuotedString(), TYPE, kind));
   }
 
-  private static void writeMembers(Writer out, String type, Collection<? extends OWLIndividual> members)
-      throws IOException {
+  private static void writeMembers(
+      Writer out, String type, Collection<? extends OWLIndividual> members) throws IOException {
     for (OWLIndividual member : members) {
       write(out, text(member), TYPE, type);
     }
@@ -128,7 +133,12 @@ public final class SearchGuide {
 
   private static String text(OWLLiteral value) {
     String escaped =
-        value.getLiteral().replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n").replace("\r", "\\r");
+        value
+            .getLiteral()
+            .replace("\\", "\\\\")
+            .replace("\"", "\\\"")
+            .replace("\n", "\\n")
+            .replace("\r", "\\r");
     String suffix =
         value.hasLang()
             ? "@" + value.getLang()
@@ -137,6 +147,9 @@ public final class SearchGuide {
   }
 
   private static List<String> iris(Collection<? extends OWLIndividual> individuals) {
-    return individuals.stream().filter(OWLIndividual::isNamed).map(OWLIndividual::toStringID).collect(Collectors.toList());
+    return individuals.stream()
+        .filter(OWLIndividual::isNamed)
+        .map(OWLIndividual::toStringID)
+        .collect(Collectors.toList());
   }
 }

@@ -20,7 +20,7 @@ public final class Snapshot {
 
   /**
    * Writes the ontology and its imports as one file in functional syntax, which needs nothing else.
-   * Rules and the annotations of axioms, which play no part in scoring, are left out.
+   * The annotations of axioms, which play no part in scoring, are left out.
    */
   public static void write(OWLOntology ontology, Path file) throws IOException {
     OWLDataFactory factory = ontology.getOWLOntologyManager().getOWLDataFactory();
@@ -44,7 +44,7 @@ public final class Snapshot {
           if (Thread.currentThread().isInterrupted()) {
             throw new InterruptedIOException();
           }
-          if (!axiom.isOfType(AxiomType.DECLARATION, AxiomType.SWRL_RULE)) {
+          if (!axiom.isOfType(AxiomType.DECLARATION)) {
             out.append(syntax.of(axiom)).append('\n');
           }
         }

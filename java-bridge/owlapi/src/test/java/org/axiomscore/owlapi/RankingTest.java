@@ -21,12 +21,13 @@ class RankingTest {
             SubClassOf(named("Otter"), named("Dragon")),
             SubClassOf(named("Otter"), named("Mammal")));
     try (AxiomScorer python = AxiomScorer.start(Path.of("../../models/example.axs"))) {
-    var ranking = Ranking.of(new OwlScorer(python), suggestions, axiom -> axiom);
-    assertEquals(
-        List.of(suggestions.get(2), suggestions.get(1), suggestions.get(0)),
-        ranking.stream().map(Ranking.Entry::suggestion).collect(Collectors.toList()));
-    assertEquals(1, ranking.get(0).prediction().score(), 0.1);
-    assertFalse(ranking.get(1).isScored());}
+      var ranking = Ranking.of(new OwlScorer(python), suggestions, axiom -> axiom);
+      assertEquals(
+          List.of(suggestions.get(2), suggestions.get(1), suggestions.get(0)),
+          ranking.stream().map(Ranking.Entry::suggestion).collect(Collectors.toList()));
+      assertEquals(1, ranking.get(0).prediction().score(), 0.1);
+      assertFalse(ranking.get(1).isScored());
+    }
   }
 
   private static OWLClass named(String name) {

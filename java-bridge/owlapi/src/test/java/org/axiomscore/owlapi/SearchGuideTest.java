@@ -24,10 +24,17 @@ class SearchGuideTest {
     guide.addMembers(male, people("al", "bo", "cy"));
     guide.addPairs(
         child,
-        Map.of(one("al"), List.of(AnonymousIndividual()), one("bo"), people("cy"), one("di"), people("cy")));
+        Map.of(
+            one("al"),
+            List.of(AnonymousIndividual()),
+            one("bo"),
+            people("cy"),
+            one("di"),
+            people("cy")));
     assertEquals(
         List.of(ObjectIntersectionOf(male, ObjectSomeValuesFrom(child, OWLThing()))),
-        guide.suggest(people("al", "bo"), people("cy", "di", "inNoFact"), Set.of(Construct.SOME), 0));
+        guide.suggest(
+            people("al", "bo"), people("cy", "di", "inNoFact"), Set.of(Construct.SOME), 0));
   }
 
   @Test
@@ -35,7 +42,8 @@ class SearchGuideTest {
     var motto = DataProperty(iri("motto"));
     var odd = Literal("\"é\\\nb");
     guide.addValues(
-        motto, Map.of(one("al"), List.of(odd), one("bo"), List.of(odd), one("cy"), List.of(Literal("x"))));
+        motto,
+        Map.of(one("al"), List.of(odd), one("bo"), List.of(odd), one("cy"), List.of(Literal("x"))));
     assertEquals(
         List.of(DataHasValue(motto, odd)),
         guide.suggest(people("al", "bo"), people("cy", "di"), Set.of(Construct.DATA_VALUE), 0));

@@ -5,9 +5,6 @@ import java.awt.Dimension;
 import java.util.List;
 import javax.swing.JScrollPane;
 import javax.swing.Timer;
-import javax.swing.event.DocumentEvent;
-import javax.swing.event.DocumentListener;
-import org.axiomscore.Workspace;
 import org.axiomscore.owlapi.FunctionalSyntax;
 import org.protege.editor.owl.model.classexpression.OWLExpressionParserException;
 import org.protege.editor.owl.model.parser.ParserUtil;
@@ -34,11 +31,11 @@ public final class AxiomView extends AbstractOWLViewComponent implements Session
   @Override
   protected void initialiseOWLView() {
     session = Session.of(getOWLModelManager());
-    table = new CandidateTable(session, "Axiom", false);
+    table = new CandidateTable(session, getOWLEditorKit());
     editor = new ExpressionEditor<>(getOWLEditorKit(), parser);
     editor.setName("axiom");
     pause.setRepeats(false);
-    editor.getDocument().addDocumentListener(new Typing());
+    Widgets.onEdit(editor, this::typed);
     JScrollPane box = new JScrollPane(editor);
     box.setPreferredSize(
         new Dimension(400, editor.getFontMetrics(editor.getFont()).getHeight() + 14));
@@ -59,14 +56,15 @@ public final class AxiomView extends AbstractOWLViewComponent implements Session
   }
 
   @Override
-  public void engineChanged() {
+  public void answersChanged() {
     score();
   }
 
   private void score() {
     worker.forget();
-    if (session.engine().isEmpty()) {
-      table.showMessage("Train or load a model in the view “Candidate axioms”.");
+    if (session.engine().filter(Engine::canCount).isEmpty()) {
+      table.showMessage(
+          "Scores appear when the ontology has been read. “Candidate axioms” shows how far that is.");
       return;
     }
     if (editor.getText().isBlank()) {
@@ -76,14 +74,13 @@ public final class AxiomView extends AbstractOWLViewComponent implements Session
     }
     try {
       OWLAxiom axiom = parser.createObject(editor.getText());
-      Workspace workspace = session.engine().get().workspace();
-      table.showMessage("Scoring…");
-      worker.run(
-          () -> workspace.judge(new FunctionalSyntax().of(axiom)),
-          judged -> {
-            table.show(List.of(new Row(judged, axiom, axiom)), "");
-            table.selectFirst();
+      session.ask(
+          worker,
+          engine -> {
+            engine.catchUp();
+            return new Row(engine.workspace().judge(new FunctionalSyntax().of(axiom)), axiom);
           },
+          row -> table.show(List.of(row), CandidateTable.Mode.TYPED, ""),
           table::showMessage);
     } catch (OWLExpressionParserException unfinished) {
       table.showMessage(unfinished.getMessage().strip().replaceAll("\\n\\s*", "  "));
@@ -91,21 +88,10 @@ public final class AxiomView extends AbstractOWLViewComponent implements Session
   }
 
   /** Takes the last score away at once, and asks for the next when the typing pauses. */
-  private final class Typing implements DocumentListener {
-    @Override
-    public void insertUpdate(DocumentEvent event) {
-      worker.forget();
-      table.showMessage("");
-      pause.restart();
-    }
-
-    @Override
-    public void removeUpdate(DocumentEvent event) {
-      insertUpdate(event);
-    }
-
-    @Override
-    public void changedUpdate(DocumentEvent highlighting) {}
+  private void typed() {
+    worker.forget();
+    table.showMessage("Scoring…");
+    pause.restart();
   }
 
   /** Protégé's own checker takes class axioms only. */

@@ -2,231 +2,255 @@ package org.axiomscore.protege;
 
 import java.awt.BorderLayout;
 import java.awt.Dimension;
-import java.util.Arrays;
+import java.awt.GridLayout;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.swing.JButton;
 import javax.swing.JPanel;
 import javax.swing.JScrollPane;
-import javax.swing.JTable;
-import javax.swing.JTextArea;
-import javax.swing.table.AbstractTableModel;
-import javax.swing.table.DefaultTableCellRenderer;
-import org.axiomscore.Candidate;
-import org.axiomscore.Workspace;
-import org.semanticweb.owlapi.model.AddAxiom;
+import javax.swing.JSplitPane;
+import org.protege.editor.owl.OWLEditorKit;
 import org.semanticweb.owlapi.model.OWLAxiom;
-import org.semanticweb.owlapi.model.OWLOntology;
 
-/** Scored axioms, the evidence for the selected one, and Accept and Reject. */
+/** Rows, the evidence for the selected one, and what can be done about it. */
 @SuppressWarnings("serial")
 final class CandidateTable extends JPanel implements Session.Listener {
-  private static final String[] COLUMNS = {
-    "", "Score", "90% interval", "Source", "Status", "Confidence", "Evidence"
-  };
-  private static final int[] WIDTHS = {270, 50, 95, 90, 90, 85, 400};
+  /** What the rows are. */
+  enum Mode {
+    /** A row goes when its axiom is added, and returns on Undo. */
+    OFFERED,
+    TYPED,
+    REJECTED
+  }
+
+  final RowTable table = new RowTable(this::cells);
 
   private final Session session;
-  private final boolean hideAsserted;
-  private List<Row> all = List.of();
-  private List<Row> shown = List.of();
-  private final Rows model = new Rows();
-  private final JTable table = new JTable(model);
-  private final JTextArea details = Widgets.text("details");
+  private final Details details;
   private final JButton accept = Widgets.button("Accept", this::accept);
   private final JButton reject = Widgets.button("Reject", this::reject);
-  private final Worker explainer = new Worker();
+  private final JButton takeBack =
+      Widgets.button("Take back", () -> takeBack(axioms(table.selected())));
+  private Function<Row, String> title;
+  private List<Row> all = List.of();
+  private Mode mode = Mode.OFFERED;
   private String message = "";
+  private boolean isBusy;
 
-  /** With {@code hideAsserted}, a row goes when its axiom is added, and returns on undo. */
-  CandidateTable(Session session, String subject, boolean hideAsserted) {
-    super(new BorderLayout(0, 4));
+  /** What came of the last action. It stands above the evidence until the user turns elsewhere. */
+  private Consumer<Details> outcome;
+
+  private boolean isShowingRows;
+
+  CandidateTable(Session session, OWLEditorKit kit) {
+    super(new BorderLayout());
     this.session = session;
-    this.hideAsserted = hideAsserted;
-    DefaultTableCellRenderer plain = new DefaultTableCellRenderer();
-    plain.putClientProperty("html.disable", true);
-    table.setDefaultRenderer(Object.class, plain);
-    table.setRowHeight(table.getFontMetrics(table.getFont()).getHeight() + 4);
-    table.setShowGrid(false);
-    table.setFillsViewportHeight(true);
-    table.setPreferredScrollableViewportSize(new Dimension(400, table.getRowHeight()));
-    for (int column = 0; column < COLUMNS.length; column++) {
-      table
-          .getColumnModel()
-          .getColumn(column)
-          .setHeaderValue(column == 0 ? subject : COLUMNS[column]);
-      table.getColumnModel().getColumn(column).setPreferredWidth(WIDTHS[column]);
-    }
-    table.getSelectionModel().addListSelectionListener(event -> explain());
-    details.setRows(4);
-    details.setOpaque(true);
+    details = new Details(kit);
+    title = row -> Widgets.rendering(session.manager, row.axiom);
+    table
+        .getSelectionModel()
+        .addListSelectionListener(
+            event -> {
+              if (!isShowingRows && !event.getValueIsAdjusting()) {
+                tell(null);
+              }
+            });
+    JScrollPane above = new JScrollPane(table);
     JPanel below = new JPanel(new BorderLayout());
+    JPanel buttons = new JPanel(new GridLayout(0, 1, 0, 2));
     below.add(new JScrollPane(details));
-    below.add(Widgets.row(accept, reject), BorderLayout.EAST);
-    add(new JScrollPane(table));
-    add(below, BorderLayout.SOUTH);
+    below.add(Widgets.row(buttons), BorderLayout.EAST);
+    JPanel first = new JPanel(new BorderLayout());
+    first.add(accept, BorderLayout.NORTH);
+    first.add(takeBack, BorderLayout.SOUTH);
+    buttons.add(first);
+    buttons.add(reject);
+    // Where room is short the buttons go first, so that nothing is accepted unseen.
+    above.setMinimumSize(new Dimension(0, 3 * table.getRowHeight() + 8));
+    above.setPreferredSize(above.getMinimumSize());
+    below.setMinimumSize(new Dimension());
+    below.setPreferredSize(new Dimension());
+    JSplitPane split = new JSplitPane(JSplitPane.VERTICAL_SPLIT, true, above, below);
+    split.setResizeWeight(0.5);
+    split.setBorder(null);
+    add(split);
     explain();
   }
 
-  /** Replaces the rows. The message stands below them until one is selected. */
-  void show(List<Row> rows, String message) {
-    this.message = message;
+  void setTitles(Function<Row, String> title) {
+    this.title = title;
+  }
+
+  /** Replaces the rows. The message stands below them while none is selected. */
+  void show(List<Row> rows, Mode mode, String message) {
     all = rows;
-    shown = visible();
-    model.fireTableDataChanged();
-    explain();
+    this.mode = mode;
+    this.message = message;
+    stateChanged();
   }
 
+  /** Starts afresh, as for another class. */
   void showMessage(String message) {
-    show(List.of(), message);
-  }
-
-  void selectFirst() {
-    table.setRowSelectionInterval(0, 0);
+    outcome = null;
+    show(List.of(), mode, message);
   }
 
   @Override
   public void stateChanged() {
-    if (!visible().equals(shown)) {
-      show(all, message);
+    isShowingRows = true;
+    table.show(
+        all.stream()
+            .filter(row -> mode != Mode.OFFERED || row.candidate.isFault() || !isStated(row.axiom))
+            .collect(Collectors.toList()));
+    if (mode == Mode.TYPED && table.getRowCount() > 0) {
+      table.setRowSelectionInterval(0, 0);
     }
-    enableButtons();
-    table.repaint(); // Labels may have changed.
+    isShowingRows = false;
+    explain();
   }
 
-  @Override
-  public void rejected(OWLAxiom axiom) {
-    if (hideAsserted) {
-      all = all.stream().filter(row -> !row.axiom.equals(axiom)).collect(Collectors.toList());
-      stateChanged();
+  private List<String> cells(Row row) {
+    String reason = Terms.of(session.manager, row).renamed(row.reason());
+    return List.of(title.apply(row), status(row), row.confidence(), reason);
+  }
+
+  private String status(Row row) {
+    if (mode == Mode.REJECTED) {
+      return "rejected";
     }
+    return mode == Mode.TYPED && isStated(row.axiom) ? "asserted" : row.status();
   }
 
-  private List<Row> visible() {
-    return all.stream()
-        .filter(row -> !hideAsserted || row.candidate.isFault() || !isAsserted(row))
-        .collect(Collectors.toList());
+  private boolean isStated(OWLAxiom axiom) {
+    return Changes.isStated(session.manager.getActiveOntology(), axiom);
   }
 
-  private boolean isAsserted(Row row) {
-    return row.isIn(session.manager.getActiveOntology());
+  /** One that is not checked yet may be tried: every change is checked before it is made. */
+  private boolean canAccept(Row row) {
+    if (row.candidate.isFault()) {
+      return !(row.remove.isEmpty() && row.add.isEmpty())
+          && row.remove.stream().allMatch(this::isStated);
+    }
+    return (row.candidate.isSafe() || row.candidate.standing().equals("unchecked"))
+        && !isStated(row.axiom);
   }
 
-  private List<Row> selected() {
-    return Arrays.stream(table.getSelectedRows())
-        .filter(row -> row < shown.size())
-        .mapToObj(shown::get)
-        .collect(Collectors.toList());
-  }
-
-  private void enableButtons() {
-    List<Row> rows = selected();
-    accept.setEnabled(
-        !rows.isEmpty()
-            && rows.stream().allMatch(row -> row.candidate.isSafe() && !isAsserted(row)));
-    reject.setEnabled(
-        !rows.isEmpty()
-            && rows.stream()
-                .allMatch(row -> row.candidate.isFault() || !row.candidate.operands().isEmpty()));
+  private void tell(Consumer<Details> news) {
+    outcome = news;
+    explain();
   }
 
   private void explain() {
-    enableButtons();
-    explainer.forget();
-    List<Row> rows = selected();
-    if (rows.size() != 1) {
-      details.setText(message);
-      return;
+    List<Row> rows = table.selected();
+    boolean canAct =
+        !rows.isEmpty() && !isBusy && session.engine().filter(Engine::canCount).isPresent();
+    accept.setText(
+        canAct && rows.stream().allMatch(row -> row.candidate.isFault()) ? "Mend" : "Accept");
+    accept.setEnabled(canAct && rows.stream().allMatch(this::canAccept));
+    reject.setEnabled(canAct);
+    takeBack.setEnabled(canAct);
+    List.of(accept, reject).forEach(button -> button.setVisible(mode != Mode.REJECTED));
+    takeBack.setVisible(mode == Mode.REJECTED);
+    details.clear();
+    if (outcome != null) {
+      outcome.andThen(text -> text.plain("\n")).accept(details);
     }
-    Row row = rows.get(0);
-    describe(row, row.candidate.details());
-    if (row.candidate.details().isEmpty() && !row.candidate.isFault()) {
-      session
-          .engine()
-          .map(Engine::workspace)
-          .ifPresent(
-              workspace ->
-                  explainer.run(
-                      () -> workspace.judge(row.candidate.axiom()),
-                      judged -> describe(row, judged.details()),
-                      cause -> describe(row, List.of(cause))));
+    if (rows.size() == 1) {
+      describe(rows.get(0));
+    } else {
+      details.plain(message);
     }
   }
 
-  private void describe(Row row, List<String> lines) {
-    details.setText(
-        String.join(
-                "\n",
-                session.manager.getRendering(row.axiom),
-                row.candidate.reason(),
-                String.join("\n", lines))
-            .strip());
-    details.setCaretPosition(0);
+  private void describe(Row row) {
+    Terms terms = Terms.of(session.manager, row);
+    details
+        .axiom(row.axiom)
+        .plain("\n")
+        .strong(status(row))
+        .plain(" – ")
+        .prose(row.reason(), terms);
+    if (row.candidate.isFault()) {
+      row.remove.forEach(axiom -> details.plain("\n").strong("Mend removes ").axiom(axiom));
+      row.add.forEach(axiom -> details.plain("\n").strong("Mend adds ").axiom(axiom));
+    }
+    for (OWLAxiom cause : row.causes) {
+      details.plain("\n").strong("Cause ").axiom(cause);
+      if (isStated(cause)) {
+        details.plain("   ").link("[Remove]", () -> change(List.of(cause), List.of()));
+      }
+    }
+    Stream.concat(Stream.of(row.score()), row.candidate.details().stream())
+        .filter(line -> !line.isEmpty())
+        .forEach(line -> details.plain("\n").prose(line, terms));
   }
 
   private void accept() {
-    OWLOntology active = session.manager.getActiveOntology();
-    session.manager.applyChanges(
-        selected().stream()
-            .map(row -> new AddAxiom(active, row.axiom))
-            .collect(Collectors.toList()));
+    List<Row> rows = table.selected();
+    change(
+        rows.stream().flatMap(row -> row.remove.stream()).collect(Collectors.toList()),
+        rows.stream().flatMap(row -> row.add.stream()).collect(Collectors.toList()));
+  }
+
+  private void change(List<OWLAxiom> remove, List<OWLAxiom> add) {
+    if (isBusy || session.engine().isEmpty()) {
+      return;
+    }
+    begin("Checking against the ontology as it is now…");
+    Changes.apply(
+        session,
+        remove,
+        add,
+        () -> end(text -> text.strong("Done. ").plain("Edit > Undo takes it back.")),
+        why -> end(text -> text.strong("Nothing was changed: ").plain(why)));
   }
 
   private void reject() {
-    List<Row> rows = selected();
-    List<String> axioms =
-        rows.stream().map(row -> row.candidate.axiom()).collect(Collectors.toList());
-    session
-        .engine()
-        .ifPresent(
-            engine -> {
-              Workspace workspace = engine.workspace();
-              // A worker of its own: a rejection must never be dropped for a newer job.
-              new Worker()
-                  .run(
-                      () -> {
-                        workspace.reject(axioms);
-                        return "Rejected in " + engine.decisions;
-                      },
-                      saved -> {
-                        rows.forEach(row -> session.tell(view -> view.rejected(row.axiom)));
-                        details.setText(saved);
-                      },
-                      cause -> details.setText("Not saved: " + cause));
-            });
+    List<String> axioms = axioms(table.selected());
+    decide(
+        engine -> engine.workspace().reject(axioms),
+        text ->
+            text.plain("Rejected in " + Settings.decisions(session.document()) + ".   ")
+                .link("[Take back]", () -> takeBack(axioms)));
   }
 
-  private final class Rows extends AbstractTableModel {
-    @Override
-    public int getRowCount() {
-      return shown.size();
-    }
+  private void takeBack(List<String> axioms) {
+    decide(engine -> engine.editor().takeBack(axioms), text -> text.plain("Taken back."));
+  }
 
-    @Override
-    public int getColumnCount() {
-      return COLUMNS.length;
+  private void decide(Consumer<Engine> decision, Consumer<Details> news) {
+    if (session.engine().isEmpty()) {
+      return;
     }
+    begin("Saving…");
+    // A worker of its own: a decision must never be dropped for a newer job.
+    session.ask(
+        new Worker(),
+        engine -> {
+          decision.accept(engine);
+          return news;
+        },
+        saved -> {
+          end(saved);
+          session.announce(true);
+        },
+        why -> end(text -> text.strong("Not saved: ").plain(why)));
+  }
 
-    @Override
-    public Object getValueAt(int index, int column) {
-      Row row = shown.get(index);
-      Candidate candidate = row.candidate;
-      switch (column) {
-        case 0:
-          return session.manager.getRendering(row.subject).replaceAll("\\s+", " ");
-        case 1:
-          return row.score();
-        case 2:
-          return row.interval();
-        case 3:
-          return candidate.source();
-        case 4:
-          return candidate.standing();
-        case 5:
-          return row.confidence();
-        default:
-          return candidate.reason();
-      }
-    }
+  private void begin(String task) {
+    isBusy = true;
+    tell(text -> text.strong(task));
+  }
+
+  private void end(Consumer<Details> news) {
+    isBusy = false;
+    tell(news);
+  }
+
+  private static List<String> axioms(List<Row> rows) {
+    return rows.stream().map(row -> row.candidate.axiom()).collect(Collectors.toList());
   }
 }

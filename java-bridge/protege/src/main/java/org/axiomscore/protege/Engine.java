@@ -1,169 +1,200 @@
 package org.axiomscore.protege;
 
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
-import java.util.List;
-import java.util.Map;
+import java.util.HashSet;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
-import org.axiomscore.AxiomScoreException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import org.axiomscore.AxiomScorer;
-import org.axiomscore.GatewayException;
+import org.axiomscore.Editor;
 import org.axiomscore.ScorerBuilder;
 import org.axiomscore.Workspace;
-import org.axiomscore.owlapi.Snapshot;
-import org.semanticweb.owlapi.model.AddImport;
-import org.semanticweb.owlapi.model.AxiomType;
-import org.semanticweb.owlapi.model.ImportChange;
 import org.semanticweb.owlapi.model.OWLOntology;
 import org.semanticweb.owlapi.model.OWLOntologyChange;
 
-/**
- * A Python process with a model and a snapshot of an ontology, and the edits made since. Python
- * reads only private copies, so a restart gives the same answers.
- */
+/** A Python process that follows one ontology. All that is slow runs on its two threads. */
 final class Engine {
+  /** Told on those threads. */
+  interface Listener {
+    /** There are newer answers to be had, or another stage has begun. */
+    void advanced(boolean hasNewAnswers);
+
+    void failed(Throwable failure);
+  }
+
   final OWLOntology ontology;
-  final Path decisions;
 
-  private final Set<OWLOntology> closure = Collections.newSetFromMap(new IdentityHashMap<>());
-  private final Map<Object, Integer> edits = new HashMap<>();
-  private boolean snapshotWritten;
-  private boolean editedDuringSnapshot;
-  private Path folder;
-  private AxiomScorer scorer;
-  private boolean closed;
-  private volatile String untrained;
+  private final Set<OWLOntology> closure;
+  private final Mirror own;
+  private final Mirror imported;
+  private final Listener listener;
+  private final ExecutorService sender = Worker.thread();
+  private final ExecutorService learner = Worker.thread();
+  private final AtomicLong edits = new AtomicLong();
+  private final AtomicBoolean preparationIsDue = new AtomicBoolean();
+  private volatile AxiomScorer scorer;
+  private volatile Editor editor;
+  private volatile long pid;
+  private volatile long checkedEdits = -1;
+  private volatile boolean isPrepared;
+  private volatile String remark;
 
-  Engine(OWLOntology ontology, Path decisions) {
+  Engine(OWLOntology ontology, Listener listener) {
     this.ontology = ontology;
-    this.decisions = decisions;
-    closure.addAll(ontology.getImportsClosure());
+    this.listener = listener;
+    closure = Set.copyOf(ontology.getImportsClosure());
+    Set<OWLOntology> imports = new HashSet<>(closure);
+    imports.remove(ontology);
+    own = new Mirror(Set.of(ontology));
+    imported = new Mirror(imports);
   }
 
-  /** Loads the model, or trains one if it is null. Slow: never call it on the Swing thread. */
-  Engine start(Supplier<ScorerBuilder> python, Path model) throws IOException {
-    try {
-      Path created = Files.createTempDirectory("axiomscore");
-      synchronized (this) {
-        folder = created;
-      }
-      // Deleted in reverse order, should Protégé exit before close has run.
-      List.of(folder, snapshot(), model()).forEach(file -> file.toFile().deleteOnExit());
-      Snapshot.write(ontology, snapshot());
-      synchronized (this) {
-        snapshotWritten = true;
-      }
-      Supplier<ScorerBuilder> opening =
-          () -> python.get().ontology(snapshot()).decisions(decisions);
-      AxiomScorer started = model == null ? train(opening) : load(opening.get(), model);
-      synchronized (this) {
-        scorer = started;
-      }
-      return this;
-    } finally {
-      if (!isOpen()) {
-        close();
-      }
+  void start(ScorerBuilder python) {
+    inTurn(
+        sender,
+        () -> {
+          scorer = python.start();
+          if (sender.isShutdown()) {
+            scorer.close();
+          }
+          pid = scorer.pid();
+          editor = scorer.editor();
+          listener.advanced(false);
+          catchUp();
+        });
+  }
+
+  /** What it is busy with, or nothing. */
+  String stage() {
+    if (editor == null) {
+      return "Starting Python";
+    } else if (!canCount()) {
+      return "Reading the ontology and reasoning";
+    } else if (!isCurrent()) {
+      return "Checking your edits";
+    } else if (!isPrepared) {
+      return "Reading labels and definitions";
     }
+    return isTrained() ? "" : "Learning from this ontology; the lists can be used meanwhile";
   }
 
-  private AxiomScorer load(ScorerBuilder python, Path model) throws IOException {
-    if (!Files.isRegularFile(model)) {
-      throw new AxiomScoreException("There is no file " + model);
-    }
-    Files.copy(model, model());
-    try {
-      return python.model(model()).start();
-    } catch (AxiomScoreException refusal) {
-      throw new AxiomScoreException(
-          refusal.getMessage().replace(model().toString(), model.toString()));
-    }
+  boolean canCount() {
+    return checkedEdits >= 0;
   }
 
-  /** An ontology too small to learn from still has exact scores and an audit. */
-  private AxiomScorer train(Supplier<ScorerBuilder> python) {
-    try {
-      return python.get().model(model()).train().start();
-    } catch (GatewayException failure) {
-      throw failure;
-    } catch (AxiomScoreException refusal) {
-      untrained = refusal.getMessage().replace(snapshot() + ": ", "");
-      return python.get().start();
-    }
+  boolean canPropose() {
+    return isPrepared;
   }
 
-  /** Why there is no model, if training found too little to learn from. */
-  Optional<String> untrained() {
-    return Optional.ofNullable(untrained);
+  boolean isTrained() {
+    return remark != null;
   }
 
-  synchronized Workspace workspace() {
+  /** Whether Python has reasoned over every edit. */
+  boolean isCurrent() {
+    return checkedEdits == edits();
+  }
+
+  /** The client replaces a Python that has died, and the new one knows no ontology. */
+  boolean wasRestarted() {
+    return editor != null && scorer.pid() != pid;
+  }
+
+  long edits() {
+    return edits.get();
+  }
+
+  String remark() {
+    return Objects.requireNonNullElse(remark, "");
+  }
+
+  Editor editor() {
+    return editor;
+  }
+
+  Workspace workspace() {
     return scorer.workspace();
   }
 
-  synchronized Path model() {
-    return folder.resolve("model.axs");
+  /** Whether these are the very objects that it follows. A reload gives equal ones. */
+  boolean follows(OWLOntology active) {
+    Set<OWLOntology> now = active.getImportsClosure();
+    return active == ontology
+        && now.size() == closure.size()
+        && now.stream().allMatch(part -> closure.stream().anyMatch(known -> known == part));
   }
 
-  /** An edit and its undo cancel out. Labels and definitions count: the model reads them. */
-  synchronized void note(OWLOntologyChange change) {
-    boolean counts =
-        change.isImportChange()
-            || change.isAxiomChange()
-                && (change.getAxiom().isLogicalAxiom()
-                    || change
-                        .getAxiom()
-                        .isOfType(AxiomType.DECLARATION, AxiomType.ANNOTATION_ASSERTION));
-    if (counts && closure.contains(change.getOntology())) {
-      editedDuringSnapshot |= !snapshotWritten;
-      Object subject =
-          change.isImportChange()
-              ? ((ImportChange) change).getImportDeclaration()
-              : change.getAxiom().getAxiomWithoutAnnotations();
-      int step = change.isAddAxiom() || change instanceof AddImport ? 1 : -1;
-      edits.merge(subject, step, (before, now) -> before + now == 0 ? null : before + now);
+  void note(OWLOntologyChange change) {
+    if (own.note(change) || imported.note(change)) {
+      edits.incrementAndGet();
     }
   }
 
-  /** Whether the ontology has moved on from the snapshot or from the model. */
-  synchronized boolean isStale() {
-    return editedDuringSnapshot || !edits.isEmpty() || !workspace().modelIsCurrent();
+  void catchUpSoon() {
+    inTurn(sender, this::catchUp);
   }
 
-  /** Ends Python and deletes the copies. It may be called while {@link #start} runs. */
+  /** Returns when Python has reasoned over the edits so far. Never call it on the Swing thread. */
+  synchronized void catchUp() {
+    long seen = edits();
+    if (seen == checkedEdits) {
+      return;
+    }
+    try {
+      boolean hasChanged =
+          own.send((added, removed) -> editor.edit(false, added, removed))
+              | imported.send((added, removed) -> editor.edit(true, added, removed));
+      if (hasChanged || !canCount()) {
+        var iri = ontology.getOntologyID().getOntologyIRI();
+        editor.refresh(iri.isPresent() ? iri.get().toString() : "");
+        preparationIsDue.set(true);
+      }
+    } catch (RuntimeException failure) {
+      // The mirrors count those edits as sent, so nothing may be judged here any more.
+      fail(failure);
+      throw failure;
+    }
+    checkedEdits = seen;
+    listener.advanced(true);
+    inTurn(learner, this::prepare);
+  }
+
+  /** Ends Python. It may be called at any time, and does not wait. */
   void close() {
-    AxiomScorer running;
-    synchronized (this) {
-      closed = true;
-      running = scorer;
+    sender.shutdownNow();
+    learner.shutdownNow();
+    Optional.ofNullable(scorer).ifPresent(running -> Worker.detach(running::close));
+  }
+
+  private void prepare() {
+    if (preparationIsDue.getAndSet(false)) {
+      editor.prepare();
+      isPrepared = true;
+      listener.advanced(true);
     }
-    if (running != null) {
-      running.close();
+    if (remark == null) {
+      remark = editor.train();
+      listener.advanced(true);
     }
-    deleteCopies();
   }
 
-  private synchronized boolean isOpen() {
-    return scorer != null && !closed;
+  private void inTurn(ExecutorService thread, Runnable work) {
+    thread.execute(
+        () -> {
+          try {
+            work.run();
+          } catch (RuntimeException | LinkageError | OutOfMemoryError failure) {
+            fail(failure);
+          }
+        });
   }
 
-  private synchronized Path snapshot() {
-    return folder.resolve("ontology.ofn");
-  }
-
-  private synchronized void deleteCopies() {
-    if (folder != null) {
-      Stream.ofNullable(folder.toFile().listFiles()).flatMap(Arrays::stream).forEach(File::delete);
-      folder.toFile().delete();
+  private void fail(Throwable failure) {
+    if (!sender.isShutdown()) {
+      listener.failed(failure);
+      close();
     }
   }
 }

@@ -13,7 +13,7 @@ final class ProgressRow extends JPanel {
   ProgressRow(Runnable cancel) {
     super(new FlowLayout(FlowLayout.LEFT, 4, 0));
     bar.setStringPainted(true);
-    bar.setPreferredSize(new Dimension(340, bar.getPreferredSize().height));
+    bar.setPreferredSize(new Dimension(230, bar.getPreferredSize().height));
     add(bar);
     add(Widgets.button("Cancel", cancel));
     setVisible(false);
@@ -27,12 +27,13 @@ final class ProgressRow extends JPanel {
     }
   }
 
+  /** A negative total is unknown. */
   void advance(String task, long done, long total) {
     if (isVisible()) {
       boolean between = done >= total;
       bar.setIndeterminate(between);
       bar.setValue(between ? 0 : (int) (100 * done / total));
-      bar.setString(between ? "" : task);
+      bar.setString(done == total ? "" : task.substring(0, Math.min(task.length(), 34)));
     }
   }
 }

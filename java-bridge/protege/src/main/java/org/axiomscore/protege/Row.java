@@ -1,51 +1,74 @@
 package org.axiomscore.protege;
 
+import java.util.List;
 import java.util.Locale;
-import java.util.Set;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.axiomscore.Candidate;
-import org.semanticweb.owlapi.model.IRI;
+import org.axiomscore.Findings;
+import org.axiomscore.owlapi.FunctionalSyntax;
 import org.semanticweb.owlapi.model.OWLAxiom;
-import org.semanticweb.owlapi.model.OWLClassAxiom;
-import org.semanticweb.owlapi.model.OWLDataFactory;
-import org.semanticweb.owlapi.model.OWLObject;
-import org.semanticweb.owlapi.model.OWLOntology;
-import org.semanticweb.owlapi.model.parameters.AxiomAnnotations;
-import org.semanticweb.owlapi.model.parameters.Imports;
 
-/** A line of a table: Python's answer, and the axiom that it is about. */
+/** A line of a table: Python's answer, with its axioms parsed. Make it off the Swing thread. */
 final class Row {
   final Candidate candidate;
   final OWLAxiom axiom;
+  final List<OWLAxiom> causes;
 
-  /** What the first column shows: the axiom, or just the partner of the selected class. */
-  final OWLObject subject;
+  /** With {@link #add}, what accepting it does: a suggestion's axiom, or the mending of a fault. */
+  final List<OWLAxiom> remove;
 
-  Row(Candidate candidate, OWLAxiom axiom, OWLObject subject) {
+  final List<OWLAxiom> add;
+
+  Row(Candidate candidate) {
+    this(candidate, FunctionalSyntax.parse(candidate.axiom()));
+  }
+
+  Row(Candidate candidate, OWLAxiom axiom) {
     this.candidate = candidate;
     this.axiom = axiom;
-    this.subject = subject;
+    causes = parsed(candidate.causes());
+    remove = candidate.isFault() ? parsed(candidate.remove()) : List.of();
+    add = candidate.isFault() ? parsed(candidate.add()) : List.of(axiom);
   }
 
-  /** Whether the ontology or an import states the axiom, with or without annotations. */
-  boolean isIn(OWLOntology ontology) {
-    if (candidate.operands().isEmpty()) {
-      return ontology.containsAxiom(
-          axiom, Imports.INCLUDED, AxiomAnnotations.IGNORE_AXIOM_ANNOTATIONS);
+  static List<Row> all(Findings findings) {
+    return findings.candidates().stream().map(Row::new).collect(Collectors.toList());
+  }
+
+  String status() {
+    String standing = candidate.standing();
+    if (candidate.isFault()) {
+      return candidate.level() + ": " + standing;
     }
-    // That call reads every axiom of the type: too slow for a whole table on the Swing thread.
-    OWLDataFactory owl = ontology.getOWLOntologyManager().getOWLDataFactory();
-    IRI left = IRI.create(candidate.operands().get(0));
-    Set<? extends OWLAxiom> about =
-        axiom instanceof OWLClassAxiom
-            ? ontology.getAxioms(owl.getOWLClass(left), Imports.INCLUDED)
-            : ontology.getAxioms(owl.getOWLObjectProperty(left), Imports.INCLUDED);
-    return about.stream().anyMatch(axiom::equalsIgnoreAnnotations);
+    return Map.of(
+            "open",
+            "safe to add",
+            "contradicted",
+            "unsafe",
+            "question",
+            "possible",
+            "unchecked",
+            "not checked")
+        .getOrDefault(standing, standing);
   }
 
+  String reason() {
+    return candidate.reason().replaceFirst("^(Question|Not checked): ", "");
+  }
+
+  /** With where it comes from. */
   String score() {
-    return Double.isNaN(candidate.score())
-        ? ""
-        : String.format(Locale.ROOT, "%.3f", candidate.score());
+    if (Double.isNaN(candidate.score())) {
+      return "";
+    }
+    String interval =
+        Double.isNaN(candidate.low())
+            ? ""
+            : String.format(
+                Locale.ROOT, "; 90%% interval %.2f to %.2f", candidate.low(), candidate.high());
+    return String.format(
+        Locale.ROOT, "Score %.3f (%s%s)", candidate.score(), candidate.source(), interval);
   }
 
   String confidence() {
@@ -54,9 +77,7 @@ final class Row {
         : String.format(Locale.ROOT, "%.2f", candidate.confidence());
   }
 
-  String interval() {
-    return Double.isNaN(candidate.low())
-        ? ""
-        : String.format(Locale.ROOT, "%.2f to %.2f", candidate.low(), candidate.high());
+  private static List<OWLAxiom> parsed(List<String> axioms) {
+    return axioms.stream().map(FunctionalSyntax::parse).collect(Collectors.toList());
   }
 }

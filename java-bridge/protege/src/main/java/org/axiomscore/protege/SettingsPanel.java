@@ -6,6 +6,7 @@ import javax.swing.JLabel;
 import javax.swing.JPanel;
 import javax.swing.JTextArea;
 import javax.swing.JTextField;
+import org.axiomscore.AxiomScoreException;
 import org.axiomscore.AxiomScorer;
 import org.axiomscore.Installation;
 import org.protege.editor.core.ui.preferences.PreferencesPanel;
@@ -20,7 +21,8 @@ public final class SettingsPanel extends PreferencesPanel {
   @Override
   public void initialise() {
     command.setName("command");
-    outcome.setText("Leave the path empty to have an installed axiomscore found.");
+    outcome.setText(
+        "Leave the path empty for the Python that the plugin sets up, or an installed axiomscore. After a change, choose Options > Start again in the axiomscore tab.");
     JPanel row = new JPanel(new BorderLayout(6, 0));
     row.add(new JLabel("axiomscore command"), BorderLayout.WEST);
     row.add(command);
@@ -58,12 +60,19 @@ public final class SettingsPanel extends PreferencesPanel {
     worker.cancel();
     worker.run(
         () -> {
-          try (AxiomScorer scorer = Settings.python(path).start()) {
-            Path found = path.isEmpty() ? Installation.find().orElseThrow() : Path.of(path);
+          Path found =
+              Settings.commandToRun(path)
+                  .orElseThrow(
+                      () -> new AxiomScoreException("None was found. " + Installation.ADVICE));
+          try (AxiomScorer scorer = AxiomScorer.builder().executable(found).start()) {
             return "axiomscore " + scorer.version() + " works: " + found;
           }
         },
         outcome::setText,
-        outcome::setText);
+        cause ->
+            outcome.setText(
+                cause.replace(
+                    Installation.ADVICE,
+                    "With an empty path, the axiomscore tab offers “" + Installer.BUTTON + "”.")));
   }
 }

@@ -11,7 +11,12 @@ import javax.swing.JFileChooser;
 import javax.swing.JPanel;
 import javax.swing.JTextArea;
 import javax.swing.UIManager;
+import javax.swing.event.DocumentEvent;
+import javax.swing.event.DocumentListener;
 import javax.swing.text.DefaultCaret;
+import javax.swing.text.JTextComponent;
+import org.protege.editor.owl.model.OWLModelManager;
+import org.semanticweb.owlapi.model.OWLObject;
 
 /** The few Swing pieces that the views share. */
 final class Widgets {
@@ -29,6 +34,31 @@ final class Widgets {
     area.setBorder(BorderFactory.createEmptyBorder(4, 4, 4, 4));
     ((DefaultCaret) area.getCaret()).setUpdatePolicy(DefaultCaret.NEVER_UPDATE);
     return area;
+  }
+
+  /** On one line. */
+  static String rendering(OWLModelManager manager, OWLObject object) {
+    return manager.getRendering(object).replaceAll("\\s+", " ").strip();
+  }
+
+  static void onEdit(JTextComponent field, Runnable action) {
+    field
+        .getDocument()
+        .addDocumentListener(
+            new DocumentListener() {
+              @Override
+              public void insertUpdate(DocumentEvent event) {
+                action.run();
+              }
+
+              @Override
+              public void removeUpdate(DocumentEvent event) {
+                action.run();
+              }
+
+              @Override
+              public void changedUpdate(DocumentEvent highlighting) {}
+            });
   }
 
   static JButton button(String label, Runnable action) {

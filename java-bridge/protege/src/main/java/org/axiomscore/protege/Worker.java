@@ -15,15 +15,26 @@ import org.axiomscore.AxiomScoreException;
  * methods are called on the Swing thread, and so are the callbacks.
  */
 final class Worker {
-  private final ExecutorService thread =
-      new ThreadPoolExecutor(
-          0, 1, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Worker::daemon);
+  private final ExecutorService thread = thread();
   private Future<?> pending;
   private Object newest;
 
-  /** Runs work whose end nobody waits for. */
-  static void detach(Runnable work) {
-    daemon(work).start();
+  /** It ends when it has nothing to do, and ignores work once it is shut down. */
+  static ExecutorService thread() {
+    return new ThreadPoolExecutor(
+        0,
+        1,
+        10,
+        TimeUnit.SECONDS,
+        new LinkedBlockingQueue<>(),
+        Worker::daemon,
+        new ThreadPoolExecutor.DiscardPolicy());
+  }
+
+  static Thread detach(Runnable work) {
+    Thread thread = daemon(work);
+    thread.start();
+    return thread;
   }
 
   /** An earlier job that has begun runs to its end unheard; one that has not is dropped. */

@@ -3,7 +3,11 @@ package org.axiomscore.protege;
 import com.google.gson.Gson;
 import java.awt.Component;
 import java.awt.Container;
+import java.awt.Point;
+import java.awt.Rectangle;
+import java.awt.Robot;
 import java.awt.Window;
+import java.awt.event.InputEvent;
 import java.awt.event.WindowEvent;
 import java.beans.Expression;
 import java.io.BufferedReader;
@@ -17,6 +21,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -25,8 +30,12 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javax.imageio.ImageIO;
+import javax.swing.AbstractButton;
 import javax.swing.JButton;
+import javax.swing.JComboBox;
 import javax.swing.JComponent;
 import javax.swing.JDialog;
 import javax.swing.JFileChooser;
@@ -37,6 +46,7 @@ import javax.swing.JProgressBar;
 import javax.swing.JTabbedPane;
 import javax.swing.JTable;
 import javax.swing.SwingUtilities;
+import javax.swing.text.BadLocationException;
 import javax.swing.text.JTextComponent;
 
 /**
@@ -78,11 +88,12 @@ public final class Remote {
         await(() -> frames().size() > window);
         return onSwing(
             () -> {
-              frame().setBounds(0, 0, 1280, 800);
+              frame().setBounds(0, 0, Integer.parseInt(words[2]), Integer.parseInt(words[3]));
+              frame().toFront();
               return frame().getTitle();
             });
       case "await": // Waits until a view shows some text.
-        await(() -> JSON.toJson(state(view(words[1]))).contains(words[2]));
+        await(() -> state(view(words[1])).toString().contains(words[2]));
         return true;
       case "time": // Milliseconds until a class is selected, and until its list is painted.
         JTextComponent details =
@@ -98,6 +109,31 @@ public final class Remote {
         await(() -> !details.getText().startsWith("Ranking"));
         onSwing(() -> true);
         return List.of((selected - start) / 1e6, (System.nanoTime() - start) / 1e6);
+      case "click": // With the mouse, on a button or a tick box.
+        return click(
+            () ->
+                middle(
+                    find(
+                        view(words[1]),
+                        AbstractButton.class,
+                        each -> words[2].equals(each.getText()) && each.isEnabled())));
+      case "link":
+        return click(() -> link(view(words[1]), words[2]));
+      case "row": // The first whose axiom has this text.
+        return click(() -> row(find(view(words[1]), JTable.class, each -> true), words[2]));
+      case "header":
+        return click(
+            () -> {
+              JTable table = find(view(words[1]), JTable.class, each -> true);
+              return at(
+                  table.getTableHeader(),
+                  table.getTableHeader().getHeaderRect(Integer.parseInt(words[2])));
+            });
+      case "picture":
+        return ImageIO.write(
+            new Robot().createScreenCapture(onSwing(() -> frame().getBounds())),
+            "png",
+            new File(words[1]));
       case "pythons":
         return ProcessHandle.current().children().map(ProcessHandle::pid).toArray();
       default:
@@ -118,14 +154,34 @@ public final class Remote {
       case "select":
         return call(
             call(workspace(), "getOWLSelectionModel"), "setSelectedEntity", owlClass(words[1]));
-      case "click": // Later, since it may open a modal dialog.
-        JButton button =
-            find(
-                view(words[1]),
-                JButton.class,
-                each -> words[2].equals(each.getText()) && each.isEnabled());
-        SwingUtilities.invokeLater(() -> button.doClick(0));
+      case "edit": // Adds or removes an axiom in functional syntax, as any other view might.
+        Object manager = call(workspace(), "getOWLModelManager");
+        Class<?> syntax =
+            view("CandidatesView")
+                .getClass()
+                .getClassLoader()
+                .loadClass("org.axiomscore.owlapi.FunctionalSyntax");
+        Class<?> change =
+            manager
+                .getClass()
+                .getClassLoader()
+                .loadClass("org.semanticweb.owlapi.model." + words[1] + "Axiom");
+        call(
+            manager,
+            "applyChange",
+            call(
+                change,
+                "new",
+                call(manager, "getActiveOntology"),
+                call(syntax, "parse", words[2])));
         return null;
+      case "selected":
+        return call(call(workspace(), "getOWLSelectionModel"), "getSelectedEntity").toString();
+      case "filter":
+        find(view(words[1]), JComboBox.class, each -> true).setSelectedItem(words[2]);
+        return null;
+      case "save":
+        return call(call(workspace(), "getOWLModelManager"), "save");
       case "menu":
         JMenuItem item = menuItem(Arrays.copyOfRange(words, 1, words.length));
         SwingUtilities.invokeLater(() -> item.doClick(0));
@@ -168,6 +224,53 @@ public final class Remote {
     }
   }
 
+  /** Waits until the thing is there, and has stopped moving. */
+  private static boolean click(Callable<Point> target) throws Exception {
+    Point[] last = new Point[1];
+    Robot mouse = new Robot();
+    await(
+        () -> {
+          Point before = last[0];
+          last[0] = target.call();
+          return last[0].equals(before);
+        });
+    mouse.mouseMove(last[0].x, last[0].y);
+    mouse.mousePress(InputEvent.BUTTON1_DOWN_MASK);
+    mouse.mouseRelease(InputEvent.BUTTON1_DOWN_MASK);
+    mouse.waitForIdle();
+    return true;
+  }
+
+  private static Point link(Component view, String text) throws BadLocationException {
+    JTextComponent details =
+        find(
+            view,
+            JTextComponent.class,
+            each -> "details".equals(each.getName()) && each.getText().contains(text));
+    int end = details.getText().indexOf(text) + text.length();
+    return at(details, details.modelToView2D(end - 2).getBounds());
+  }
+
+  private static Point row(JTable table, String text) {
+    int row =
+        IntStream.range(0, table.getRowCount())
+            .filter(at -> table.getValueAt(at, 0).toString().contains(text))
+            .findFirst()
+            .orElseThrow();
+    return at(table, table.getCellRect(row, 0, false));
+  }
+
+  private static Point middle(JComponent part) {
+    return at(part, new Rectangle(part.getSize()));
+  }
+
+  private static Point at(JComponent part, Rectangle area) {
+    part.scrollRectToVisible(area);
+    Point place = new Point((int) area.getCenterX(), (int) area.getCenterY());
+    SwingUtilities.convertPointToScreen(place, part);
+    return place;
+  }
+
   /** What a user sees in a view: texts by name, enabled buttons, and the table. */
   private static Map<String, Object> state(Component view) {
     Map<String, Object> state = new LinkedHashMap<>();
@@ -176,7 +279,10 @@ public final class Remote {
         .forEach(text -> state.put(text.getName(), text.getText()));
     state.put(
         "buttons",
-        showing(view, JButton.class).filter(JButton::isEnabled).map(JButton::getText).toArray());
+        showing(view, JButton.class)
+            .filter(each -> each.isEnabled() && !each.getVisibleRect().isEmpty())
+            .map(JButton::getText)
+            .collect(Collectors.toList()));
     state.put("progress", showing(view, JProgressBar.class).map(JProgressBar::getString).toArray());
     List<List<String>> rows = new ArrayList<>();
     showing(view, JTable.class)
@@ -280,12 +386,20 @@ public final class Remote {
 
   private static void await(Callable<Boolean> condition) throws Exception {
     long start = System.nanoTime();
-    while (!onSwing(condition)) {
+    while (!onSwing(() -> holds(condition))) {
       long waited = System.nanoTime() - start;
       if (waited > PATIENCE_NANOS) {
         throw new IllegalStateException("waited too long");
       }
       Thread.sleep(waited < 500_000_000 ? 2 : 100);
+    }
+  }
+
+  private static boolean holds(Callable<Boolean> condition) throws Exception {
+    try {
+      return condition.call();
+    } catch (NoSuchElementException notYetShown) {
+      return false;
     }
   }
 
