@@ -24,12 +24,12 @@ final class RowTable extends JTable {
   private static final String[] COLUMNS = {"Axiom", "Status", "Confidence", "Evidence"};
   private static final int[] WIDTHS = {330, 130, 85, 290};
 
+  private List<Row> rows = List.of();
   private final Rows model = new Rows();
   private final TableRowSorter<Rows> sorter = new TableRowSorter<>(model);
   private final JTextArea wrapped = Widgets.text(null);
   private final Function<Row, List<String>> cells;
   private final Map<Row, List<String>> texts = new HashMap<>();
-  private List<Row> rows = List.of();
 
   /** {@code cells} gives a row's text for each column. */
   RowTable(Function<Row, List<String>> cells) {
