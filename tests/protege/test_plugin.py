@@ -1,222 +1,202 @@
-"""The plugin in real Protégé under Xvfb, worked through Remote.java."""
+"""The plugin in real Protégé. Buttons, rows and links are clicked with the mouse."""
 
-import json
 import os
-import re
-import shutil
 import signal
-import subprocess
+import sys
+import sysconfig
 import time
-from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
 
 from axiomscore.axioms.decisions import read_decisions
-from jvm import BRIDGE, ENVIRONMENT, JAVA, eventually, needs, process_state
-from support import EXAMPLE, EXAMPLE_MODEL, nocturnal_birds
+from axiomscore.axioms.namespaces import RDFS
+from jvm import ENVIRONMENT, eventually, needs
+from desktop import AXIOM, CANDIDATES, FINDINGS, TARGET, protege_on
+from support import EXAMPLE, EXAMPLE_MODEL, ROOT
 
-TARGET = BRIDGE / "protege" / "target"
 pytestmark = needs(TARGET / "axiomscore-protege.jar", "xvfb-run")
 
 PARK = "http://example.org/park#"
-CANDIDATES, FINDINGS, AXIOM = "CandidatesView", "FindingsView", "AxiomView"
-TRAIN = "Train from this ontology"
+PENGUIN = "penguin SubClassOf 'flightless bird'"
 TINY = """
 @prefix : <http://example.org/tiny#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
 <http://example.org/tiny> a owl:Ontology .
-:otter a owl:Class .
-:Toy a owl:Class .
-:one a :otter , :Toy . :two a :Toy . :three a :Tree . :four a :Tree .
+:Toy a owl:Class . :Tree a owl:Class . :Stone a owl:Class .
+[] a owl:AllDisjointClasses ; owl:members (:Toy :Tree :Stone) .
+:otter a owl:Class ; rdfs:subClassOf :Toy , :Tree .
 """
 
 
-class Protege:
-    def __init__(self, process):
-        self.process = process
-
-    def __call__(self, *words):
-        print(json.dumps(list(map(str, words))), file=self.process.stdin, flush=True)
-        answer = json.loads(self.process.stdout.readline())
-        assert "error" not in answer, words
-        return answer["ok"]
-
-    def turn_to(self, window):
-        self("window", window)
-        self("menu", "Window", "Tabs", "axiomscore")
-        self("page", "axiomscore")
-
-    def until(self, view, text):
-        self("await", view, text)
-        return self("state", view)
-
-    def ranked(self, name):
-        self("time", name)
-        return self("state", CANDIDATES)["rows"]
-
-    def partners(self):
-        return [row[0] for row in self("state", CANDIDATES)["rows"]]
-
-    def train(self, button=TRAIN):
-        self("click", CANDIDATES, button)
-        self.until(CANDIDATES, "Load model")
-
-    def load(self, model):
-        self("click", CANDIDATES, "Load model…")
-        self("choose", model)
-        self("state", CANDIDATES)
-        return self.until(CANDIDATES, "Load model")["status"]
-
-    def freeze(self):
-        [python] = self("pythons")
-        os.kill(python, signal.SIGSTOP)
-        eventually(lambda: process_state(python) == "T")
-        return python
+@pytest.fixture
+def home(tmp_path):
+    (home := tmp_path / "my home é").mkdir()
+    return home
 
 
-@contextmanager
-def protege_on(source, tmp_path):
-    home = tmp_path / "my home é"
-    home.mkdir()
-    command = [
-        *("xvfb-run", "-a", "-s", "-screen 0 1280x800x24 -nolisten tcp", *JAVA),
-        *(f"@{TARGET / 'test-classes' / 'jvm.options'}", f"-Djava.io.tmpdir={home}"),
-        *("-cp", f"{TARGET / 'test-classes'}:{TARGET / 'bundles' / 'gson.jar'}"),
-        *("org.axiomscore.protege.Remote", TARGET, home, shutil.copy(source, home)),
-    ]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
-    with subprocess.Popen(command, env=ENVIRONMENT | {"LC_ALL": "C.UTF-8"}, **pipes) as process:
-        protege = Protege(process)
-        protege.turn_to(0)
-        yield protege, home
-        pythons = protege("pythons")
-    eventually(lambda: not any(map(process_state, pythons)))
-    assert not list(home.glob("axiomscore*")), "copies of the ontology were left behind"
+@pytest.mark.skipif(not [*ROOT.glob("dist/*.whl")], reason="needs the jar of scripts/release")
+def test_a_first_run_from_the_jar_alone(home):
+    """The wheel goes into a real environment, which borrows these libraries to save the download."""
+    (tools := home / "bin").mkdir()
+    (home / "tiny.ttl").write_text(TINY)
+    others = [x for x in os.get_exec_path() if not Path(x, "axiomscore").exists()]
+    borrowing = {"PYTHONPATH": sysconfig.get_path("purelib"), "PIP_IGNORE_INSTALLED": "1"}
+    path = {"PATH": os.pathsep.join([str(tools), *others]), "PIP_NO_DEPS": "1", "PIP_NO_INDEX": "1"}
+    (tools / "python3.13").symlink_to(Path(sys.executable).resolve())
+    with protege_on(home / "tiny.ttl", home, ENVIRONMENT | borrowing | path) as protege:
+        assert "downloads" in protege.until("Set up Python")["status"]
+        protege.click("Set up Python")
+        assert "--" not in protege.until("Nothing is predicted")["status"]
+        assert [*home.glob(".Protege/axiomscore/python/lib/*/site-packages/axiomscore")]
 
-
-def test_a_suggestion_is_accepted_and_undone_on_the_family_ontology(data, tmp_path):
-    with protege_on(data / "kb" / "family.owl", tmp_path) as (protege, _):
-        protege.train()
-        assert protege.ranked("Grandfather")[0][:4] == ["Father", "1.000", "", "exact"]
+        # One pair leaves a list of disjoint classes, and the other pairs stay.
+        protege.turn_to(FINDINGS)
+        protege.pick("otter")
         before = set(protege("axioms"))
-        protege("rows", CANDIDATES, 0, 0)
-        protege("click", CANDIDATES, "Accept")
-        [added] = set(protege("axioms")) - before
-        assert "Grandfather" in added
-        assert "Father" in added
+        protege("link", FINDINGS, "DisjointWith Tree   [Remove]")
+        protege.until("nothing to list")
+        added = set(protege("axioms")) - before
+        assert len(added) == 2
+        assert all("Stone" in each for each in added)
         protege("menu", "Edit", "Undo")
+        protege.until("unsatisfiable")
         assert set(protege("axioms")) == before
 
 
-def test_a_curators_session(tmp_path):
+def test_a_curators_session(home):
     """One Protégé serves all the steps, since starting it is most of the cost."""
-    source = tmp_path / "example.ttl"
-    source.write_text(EXAMPLE.read_text("utf-8").replace('"kiwi"', '"<html><b>kiwi"'), "utf-8")
-    with protege_on(source, tmp_path) as (protege, home):
-        a_missing_python_is_explained(protege, home)
-        training_can_be_cancelled(protege)
-        a_model_file_gives_predictions(protege, home)
-        accepting_is_one_change_and_outdates_the_model(protege)
-        retraining_sees_unsaved_edits(protege)
+    source = home / "example.ttl"
+    source.write_text(EXAMPLE.read_text("utf-8").replace('"bat"', '"<html><b>bat"'), "utf-8")
+    with protege_on(source, home) as protege:
+        protege.until("Up to date")
+        accepting_is_one_change_that_can_be_undone(protege)
+        accept_checks_the_ontology_as_it_is_now(protege)
+        a_new_class_gets_parents(protege)
+        a_definition_is_learned(protege)
         typed_axioms_are_scored(protege)
-        findings_are_listed_and_rejections_saved(protege, home)
+        a_fault_is_followed_and_mended(protege)
+        findings = a_rejection_is_saved_and_taken_back(protege, home)
         a_late_answer_is_not_shown(protege)
-        the_next_action_works_after_python_is_killed(protege)
-        each_window_has_its_own_results(protege, home)
+        it_goes_on_after_python_is_killed(protege)
+        each_window_has_its_own_python(protege, home)
+        a_missing_python_is_explained(protege, home)
+    files = {x: x.stat().st_mtime_ns for x in home.glob(".Protege/axiomscore/cache/*/*")}
+    assert {x.name for x in files} == {"model.axs", "findings.json"}
+    with protege_on(source, home, is_new=False) as protege:
+        protege.turn_to(FINDINGS)
+        protege.until("Up to date")
+        assert eventually(lambda: protege.rows() == findings)
+        assert files == {x: x.stat().st_mtime_ns for x in files}
+        protege.click("Options")
+        protege("click", "any", "Load model…")
+        protege("choose", EXAMPLE_MODEL)
+        protege.until("another version")
 
 
-def a_missing_python_is_explained(protege, home):
-    def use(command, outcome):
-        protege("menu", "File", "Preferences")
-        protege("page", "axiomscore")
-        protege("type", "command", command)
-        protege("click", "any", "Test")
-        protege.until("SettingsPanel", outcome)
-        protege("click", "any", "OK")
-        protege("state", "any")
-
-    use(home / "absent", "pipx install")
-    protege.train()
-    assert "pipx install" in protege("state", CANDIDATES)["status"]
-    use("", "works")
-
-
-def training_can_be_cancelled(protege):
-    protege("click", CANDIDATES, TRAIN)
-    eventually(lambda: protege("pythons"))
-    protege("click", CANDIDATES, "Cancel")
-    eventually(lambda: not protege("pythons"))
-    assert "no model" in protege("state", CANDIDATES)["status"]
-
-
-def a_model_file_gives_predictions(protege, home):
-    assert f"{home / 'example.ttl'}: " in protege.load(home / "example.ttl")
-    assert "has changed" in protege.load(EXAMPLE_MODEL), "the kiwi's label is another"
-    relabelled = nocturnal_birds(home / "example.ttl")
-    relabelled.save(home / "relabelled.axs")
-    assert "up to date" in protege.load(home / "relabelled.axs")
-    rows = protege.ranked(PARK + "Kiwi")
-    assert any("like <html><b>kiwi" in row[6] for row in rows)
-    predicted = [row[3] for row in rows].index("predicted")
-    assert " to " in rows[predicted][2]
-    protege("rows", CANDIDATES, predicted, predicted)
-    protege.until(CANDIDATES, "Similar training axiom")
-
-
-def accepting_is_one_change_and_outdates_the_model(protege):
-    protege.ranked(PARK + "Kiwi")
-    axioms, partners = set(protege("axioms")), protege.partners()
-    protege("rows", CANDIDATES, 0, 1)
-    protege("click", CANDIDATES, "Accept")
-    assert "has changed" in protege.until(CANDIDATES, "Retrain")["status"]
-    assert len(set(protege("axioms")) - axioms) == 2
-    assert protege.partners() == partners[2:]
+def accepting_is_one_change_that_can_be_undone(protege):
+    rows, axioms = protege.ranked("otter"), set(protege("axioms"))
+    assert "DisjointWith <html><b>bat" in rows
+    assert min(float(confidence) for _, confidence, _ in rows.values()) >= 0.33
+    protege.pick("SubClassOf carnivore")
+    protege.click("Accept")
+    protege.until("Done")
+    assert set(protege("axioms")) - axioms == {f"SubClassOf(<{PARK}Otter> <{PARK}Carnivore>)"}
+    assert "SubClassOf carnivore" not in protege.rows()
     protege("menu", "Edit", "Undo")
-    protege.until(CANDIDATES, TRAIN)
-    assert (set(protege("axioms")), protege.partners()) == (axioms, partners)
+    protege.until("SubClassOf carnivore")
+    assert set(protege("axioms")) == axioms
 
 
-def retraining_sees_unsaved_edits(protege):
-    protege("type", "axiom", "otter SubClassOf carnivore")
-    protege.until(AXIOM, "open")
-    protege("click", AXIOM, "Accept")
-    protege.until(CANDIDATES, "Retrain")
-    protege.train("Retrain")
-    assert "Accept" not in protege.until(AXIOM, "entailed")["buttons"]
-    assert protege("state", CANDIDATES)["status"] == "The model is up to date."
-    eventually(lambda: len(protege("pythons")) == 1)
+def accept_checks_the_ontology_as_it_is_now(protege):
+    """Python is held up, so that the row is still there after the edit."""
+    protege.until("Up to date")
+    protege.pick("DisjointWith cat")
+    python, axioms = protege.freeze(), set(protege("axioms"))
+    try:
+        protege("edit", "Add", edit := f"SubClassOf(<{PARK}Lion> <{PARK}Otter>)")
+        protege.click("Accept")
+    finally:
+        os.kill(python, signal.SIGCONT)
+    assert "lion unsatisfiable" in protege.until("Nothing was changed")["details"]
+    assert set(protege("axioms")) - axioms == {edit}
+    eventually(lambda: "DisjointWith cat" not in protege.rows())
+    protege("menu", "Edit", "Undo")
+
+
+def a_new_class_gets_parents(protege):
+    protege("edit", "Add", f"Declaration(Class(<{PARK}X1>))")
+    protege("select", PARK + "X1")
+    protege("edit", "Add", f'AnnotationAssertion(<{RDFS}label> <{PARK}X1> "sea otter")')
+    protege.pick("SubClassOf mammal")
+    protege.click("Accept")
+    protege.until("Done")
+    assert f"SubClassOf(<{PARK}X1> <{PARK}Mammal>)" in protege("axioms")
+    for _ in range(3):
+        protege("menu", "Edit", "Undo")
+
+
+def a_definition_is_learned(protege):
+    protege.ranked("herbivore")
+    protege.click("Learn a definition")
+    assert "closed world" in protege.until("EquivalentTo")["details"]
 
 
 def typed_axioms_are_scored(protege):
-    for text, shown in [
-        ("mammal DisjointWith fish", "Counterexample: dolphin3"),
-        ("otter SubClassOf eats some food", "exact"),
-        ("fish and reptile SubClassOf carnivore", "one side has no members"),
-        ("eats Domain animal", "exact"),
-        ("Functional eats", "speak against it"),
-        ("otter SubClassOf yeti", "Encountered yeti"),
-        ("Transitive eats", "TransitiveObjectProperty"),
+    protege.turn_to(AXIOM)
+    for text, shown, can_accept in [
+        ("mammal DisjointWith fish", "Counterexample: dolphin3", False),
+        ("otter SubClassOf eats some food", "(exact)", True),
+        ("otter SubClassOf mammal", "asserted", False),
+        ("otter SubClassOf animal", "entailed", True),
+        ("otter DisjointWith carnivore", "Unsafe", False),
+        ("kiwi SubClassOf carnivore", "(predicted", True),
+        ("otter SubClassOf yeti", "Encountered yeti", False),
     ]:
         protege("type", "axiom", text)
-        protege.until(AXIOM, shown)
+        assert ("Accept" in protege.until(shown)["buttons"]) == can_accept, text
 
 
-def findings_are_listed_and_rejections_saved(protege, home):
-    penguin = "penguin SubClassOf 'flightless bird'"
-    protege("page", "Suggestions and audit")
-    protege("click", FINDINGS, "Find missing and wrong axioms")
-    standing = {row[0]: row[4] for row in protege.until(FINDINGS, "violated")["rows"]}
-    assert standing["fish DisjointWith mammal"] == "violated"
-    assert standing["mammal DisjointWith reptile"] == "suggested"
-    functional = [now for row, now in standing.items() if re.search("Functional.*located in", row)]
-    assert functional == ["question"]
-    protege("rows", FINDINGS, 0, 0)
-    assert "Accept" not in protege("state", FINDINGS)["buttons"]
-    protege("rows", FINDINGS, *[list(standing).index(penguin)] * 2)
-    protege("click", FINDINGS, "Reject")
-    assert penguin not in [row[0] for row in protege.until(FINDINGS, "Rejected in")["rows"]]
+def a_fault_is_followed_and_mended(protege):
+    protege.turn_to(FINDINGS)
+    axioms = set(protege("axioms"))
+    protege.pick("fish DisjointWith mammal")
+    assert "Mend removes dolphin3 Type" in protege.until("Cause")["details"]
+    protege("link", FINDINGS, "mammal")
+    assert protege("selected") == f"<{PARK}Mammal>"
+    protege.click("Mend")
+    eventually(lambda: "fish DisjointWith mammal" not in protege.rows())
+    assert all("dolphin3" in each for each in axioms - set(protege("axioms")))
+    protege("menu", "Edit", "Undo")
+    protege.until("fish DisjointWith mammal")
+    assert set(protege("axioms")) == axioms
+
+
+def a_rejection_is_saved_and_taken_back(protege, home):
+    protege.until("Up to date")
+    protege.click("Search again")
+    protege.until("Search again")
+    findings = protege.rows()
+    protege("type", "words", "FLIGHTLESS penguin")
+    assert [*protege.rows()] == [PENGUIN]
+    protege.pick(PENGUIN)
+    protege.click("Reject")
+    eventually(lambda: not protege.rows())
     [decision] = read_decisions(home / "example.decisions.tsv")
     assert decision.axiom.operands == (PARK + "Penguin", PARK + "FlightlessBird")
-    assert decision.verdict == "reject"
-    protege("page", "Candidate axioms")
-    assert "'flightless bird'" not in [row[0] for row in protege.ranked("penguin")]
+    protege("filter", FINDINGS, "Rejected")
+    protege.pick(PENGUIN)
+    protege.click("Take back")
+    protege.until("Taken back")
+    protege("filter", FINDINGS, "Suggestions")
+    protege.until(PENGUIN)
+    protege("type", "words", "")
+    protege("header", FINDINGS, 2)
+    confidences = [confidence for _, confidence, _ in protege.rows().values()]
+    assert confidences == sorted(confidences)
+    assert len(confidences) < len(findings)
+    protege.turn_to(CANDIDATES)
+    return findings
 
 
 def a_late_answer_is_not_shown(protege):
@@ -225,36 +205,50 @@ def a_late_answer_is_not_shown(protege):
     try:
         protege("select", "otter")
         protege("select", "raptor")
-        assert protege.partners() == []
+        assert not protege.rows()
     finally:
         os.kill(python, signal.SIGCONT)
-    assert eventually(lambda: protege("state", CANDIDATES)["rows"]) == expected
+    assert eventually(protege.rows) == expected
 
 
-def the_next_action_works_after_python_is_killed(protege):
-    expected = protege.ranked("raptor")
+def it_goes_on_after_python_is_killed(protege):
+    expected = protege.ranked("otter")
+    protege.ranked("raptor")
     python = protege.freeze()
     try:
         protege("select", "otter")
         time.sleep(0.5)  # for the call to be on its way
     finally:
         os.kill(python, signal.SIGKILL)
-    protege.until(CANDIDATES, "Python exited")
-    assert protege.ranked("raptor") == expected
+    assert eventually(protege.rows) == expected
 
 
-def each_window_has_its_own_results(protege, home):
-    first = protege.ranked("otter")
+def each_window_has_its_own_python(protege, home):
+    first = protege.rows()
     (home / "tiny.ttl").write_text(TINY)
     protege("open", home / "tiny.ttl")
-    protege.turn_to(1)
-    assert "no model" in protege("state", CANDIDATES)["status"]
-    protege.train()
-    assert "Exact scores only" in protege("state", CANDIDATES)["status"]
-    assert protege.ranked("otter")[0][:4:3] == ["Toy", "exact"]
-    protege("window", 0)
-    assert protege("state", CANDIDATES)["rows"] == first
+    protege.open_tab(1)
+    protege.until("Nothing is predicted")
+    assert not protege.ranked("otter")
+    assert "Nothing likely to suggest" in protege.state()["details"]
     assert len(protege("pythons")) == 2
-    protege("window", 1)
     protege("close")
     eventually(lambda: len(protege("pythons")) == 1)
+    protege("window", 0, 1280, 800)
+    assert protege.rows() == first
+
+
+def a_missing_python_is_explained(protege, home):
+    def use(command, outcome):
+        protege("menu", "File", "Preferences")
+        protege("page", "axiomscore")
+        protege("type", "command", command)
+        protege("click", "any", "Test")
+        protege("await", "SettingsPanel", outcome)
+        protege("click", "any", "OK")
+
+    use(home / "absent", "Set up Python")
+    protege.click("Options")
+    protege("click", "any", "Start again")
+    assert "pipx" not in protege.until("Preferences > axiomscore")["status"]
+    use("", "works")

@@ -3,10 +3,10 @@
 import json
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from axiomscore.axioms.terms import parts_of
+from axiomscore.axioms.terms import Axiom, parts_of
 from axiomscore.errors import AxiomScoreError
 
 if TYPE_CHECKING:
@@ -43,14 +43,14 @@ def candidate(
     axiom, fields, groups = finding.axiom, finding._asdict(), finding.violators
     suspects = [each for group in groups for each in group.suspects]
     wrong = dict.fromkeys(x for each in suspects for x in each.statements)
-    axioms = {"causes": finding.causes, "remove": finding.remove or wrong, "add": finding.add}
+    axioms = {"causes": _causes(finding), "remove": finding.remove or wrong, "add": finding.add}
     lines = [
         *details,
         *(
             f"{x.chain}: {', '.join(map(workspace.label, x.individuals))} ({x.total:,})"
             for x in groups
         ),
-        *(f"Why {workspace.label(x.individual)}'s statement: {x.reason}" for x in suspects[:1]),
+        *(f"Blame, for {workspace.label(x.individual)}: {x.reason}" for x in suspects[:1]),
     ]
     terms = [x for each in (axiom, *finding.causes, *finding.add) for x in parts_of(each)]
     terms += [x for group in groups for x in (*group.types, *group.individuals)]
@@ -69,3 +69,11 @@ def candidate(
         "details": [*map(without_flags, lines)],
         "labels": {each: workspace.label(each) for each in terms if isinstance(each, str)},
     }
+
+
+def _causes(finding: "Finding") -> Iterator[Axiom]:
+    """Of a list of disjoint classes, only the pair that the other causes lead to is to blame."""
+    for cause in finding.causes:
+        others = {x for y in (finding.axiom, *finding.causes) if y != cause for x in parts_of(y)}
+        pair = tuple(each for each in cause.operands if each in others)
+        yield Axiom(cause.kind, pair) if cause.kind.is_disjointness and len(pair) == 2 else cause

@@ -170,7 +170,7 @@ class Editor:
     def definitions(self, iri: str) -> Findings:
         """What `learn` finds for a class, each checked as a suggestion is."""
         latest, rows = self.latest, list[Finding]()
-        if not latest.evidence.sizes[latest.kb.classes.ids.get(iri, 0)] or iri == THING:
+        if not ((cls := latest.kb.classes.ids.get(iri)) and latest.evidence.sizes[cls]):
             return Findings(notes=["A definition is learned from individuals, and it has none."])
         found = learn(latest.kb, data=latest.evidence, cls=f"<{iri}>")
         for each in (x for x in found if x.term != THING):

@@ -1,4 +1,4 @@
-"""Real Protégé under Xvfb, worked through Remote.java. The benchmark uses it too."""
+"""Real Protégé under Xvfb, worked through Remote.java."""
 
 import json
 import os
