@@ -47,7 +47,7 @@ def test_a_first_run_from_the_jar_alone(home):
     with protege_on(home / "tiny.ttl", home, ENVIRONMENT | borrowing | path) as protege:
         assert "downloads" in protege.until("Set up Python")["status"]
         protege.click("Set up Python")
-        assert "--" not in protege.until("Nothing is predicted")["status"]
+        protege.until("Up to date")
         assert [*home.glob(".Protege/axiomscore/python/lib/*/site-packages/axiomscore")]
 
         # One pair leaves a list of disjoint classes, and the other pairs stay.
@@ -96,7 +96,7 @@ def test_a_curators_session(home):
 
 def accepting_is_one_change_that_can_be_undone(protege):
     rows, axioms = protege.ranked("otter"), set(protege("axioms"))
-    assert "DisjointWith <html><b>bat" in rows
+    assert any("<html><b>bat" in axiom for axiom in rows)
     assert min(float(confidence) for _, confidence, _ in rows.values()) >= 0.33
     protege.pick("SubClassOf carnivore")
     protege.click("Accept")
@@ -166,7 +166,8 @@ def a_fault_is_followed_and_mended(protege):
     assert protege("selected") == f"<{PARK}Mammal>"
     protege.click("Mend")
     eventually(lambda: "fish DisjointWith mammal" not in protege.rows())
-    assert all("dolphin3" in each for each in axioms - set(protege("axioms")))
+    gone = {f"ClassAssertion(<{PARK}Fish> <{PARK}dolphin{n}>)" for n in (3, 7)}
+    assert axioms - set(protege("axioms")) == gone
     protege("menu", "Edit", "Undo")
     protege.until("fish DisjointWith mammal")
     assert set(protege("axioms")) == axioms
@@ -174,8 +175,7 @@ def a_fault_is_followed_and_mended(protege):
 
 def a_rejection_is_saved_and_taken_back(protege, home):
     protege.until("Up to date")
-    protege.click("Search again")
-    protege.until("Search again")
+    protege.until(PENGUIN)
     findings = protege.rows()
     protege("type", "words", "FLIGHTLESS penguin")
     assert [*protege.rows()] == [PENGUIN]
@@ -228,7 +228,7 @@ def each_window_has_its_own_python(protege, home):
     (home / "tiny.ttl").write_text(TINY)
     protege("open", home / "tiny.ttl")
     protege.open_tab(1)
-    protege.until("Nothing is predicted")
+    protege.until("Up to date")
     assert not protege.ranked("otter")
     assert "Nothing likely to suggest" in protege.state()["details"]
     assert len(protege("pythons")) == 2

@@ -5,7 +5,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.axiomscore.AxiomScorer;
 import org.axiomscore.Editor;
@@ -33,12 +32,11 @@ final class Engine {
   private final ExecutorService sender = Worker.thread();
   private final ExecutorService learner = Worker.thread();
   private final AtomicLong edits = new AtomicLong();
-  private final AtomicBoolean preparationIsDue = new AtomicBoolean();
   private volatile AxiomScorer scorer;
   private volatile Editor editor;
   private volatile long pid;
   private volatile long checkedEdits = -1;
-  private volatile boolean isPrepared;
+  private volatile long preparedEdits = -1;
   private volatile String remark;
 
   Engine(OWLOntology ontology, Listener listener) {
@@ -74,10 +72,12 @@ final class Engine {
       return "Reading the ontology and reasoning";
     } else if (!isCurrent()) {
       return "Checking your edits";
-    } else if (!isPrepared) {
+    } else if (!canPropose()) {
       return "Reading labels and definitions";
+    } else if (remark == null) {
+      return "Learning from this ontology; the lists can be used meanwhile";
     }
-    return isTrained() ? "" : "Learning from this ontology; the lists can be used meanwhile";
+    return preparedEdits == checkedEdits ? "" : "Bringing the lists up to date";
   }
 
   boolean canCount() {
@@ -85,15 +85,11 @@ final class Engine {
   }
 
   boolean canPropose() {
-    return isPrepared;
-  }
-
-  boolean isTrained() {
-    return remark != null;
+    return preparedEdits >= 0;
   }
 
   /** Whether Python has reasoned over every edit. */
-  boolean isCurrent() {
+  private boolean isCurrent() {
     return checkedEdits == edits();
   }
 
@@ -149,7 +145,6 @@ final class Engine {
       if (hasChanged || !canCount()) {
         var iri = ontology.getOntologyID().getOntologyIRI();
         editor.refresh(iri.isPresent() ? iri.get().toString() : "");
-        preparationIsDue.set(true);
       }
     } catch (RuntimeException failure) {
       // The mirrors count those edits as sent, so nothing may be judged here any more.
@@ -169,9 +164,10 @@ final class Engine {
   }
 
   private void prepare() {
-    if (preparationIsDue.getAndSet(false)) {
+    long seen = checkedEdits;
+    if (seen != preparedEdits) {
       editor.prepare();
-      isPrepared = true;
+      preparedEdits = seen;
       listener.advanced(true);
     }
     if (remark == null) {

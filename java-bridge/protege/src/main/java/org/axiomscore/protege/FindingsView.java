@@ -105,10 +105,8 @@ public final class FindingsView extends AbstractOWLViewComponent implements Sess
         answer -> {
           Findings found = answer.getKey();
           take(answer.getValue(), String.join("\n", found.notes()));
-          boolean isTrained = session.engine().filter(Engine::isTrained).isPresent();
-          if (found.searchIsDue()
-              && isTrained
-              && !(searches || searcher.isBusy() || wasCancelled)) {
+          boolean isIdle = session.stage().isEmpty() && session.engine().isPresent();
+          if (found.searchIsDue() && isIdle && !(searcher.isBusy() || wasCancelled)) {
             search();
           }
         },
