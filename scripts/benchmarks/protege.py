@@ -1,37 +1,39 @@
-"""From selecting a class to its ranked list, in real Protégé under Xvfb.
+"""The plugin in real Protégé under Xvfb. Name sections to run only those.
 
-Needs `mvn verify` in java-bridge, xvfb-run, and the axiomscore command on the PATH.
+Needs `scripts/test` to have built the jars, xvfb-run, and the axiomscore command on the PATH.
 """
 
-import gzip
 import json
 import random
 import subprocess
-import tempfile
+import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
+from hermit import Hermit, document
 from measure import DATA, ROOT, table
 
+from axiomscore.axioms.namespaces import RDFS
 from axiomscore.ontology.read import read_ontology
 
+Row = list[object]
 TARGET = ROOT / "java-bridge" / "protege" / "target"
-VIEW = "CandidatesView"
+VIEW, NEW = "CandidatesView", "http://example.org/new"
 SELECTIONS = 200
 
 
-def measure(name: str, source: Path, home: Path) -> list[object]:
-    ontology = home / source.stem
-    ontology.write_bytes(gzip.decompress(source.read_bytes()))
-    classes = read_ontology(source).classes
-    live = [iri for iri in classes.iris[1:] if iri not in classes.deprecated]
+@contextmanager
+def protege_on(file: Path, is_new: bool = True) -> Iterator[Any]:
     command = [
         *("xvfb-run", "-a", "-s", "-screen 0 1280x800x24 -nolisten tcp", "java"),
-        *(f"@{TARGET / 'test-classes' / 'jvm.options'}", "-Dpatience=1800"),
+        *(f"@{TARGET / 'test-classes' / 'jvm.options'}", "-Dpatience=600"),
         *("-cp", f"{TARGET / 'test-classes'}:{TARGET / 'bundles' / 'gson.jar'}"),
-        *("org.axiomscore.protege.Remote", str(TARGET), str(home), str(ontology)),
+        *("org.axiomscore.protege.Remote", str(TARGET), str(file.parent), str(file)),
     ]
     pipe, quiet = subprocess.PIPE, subprocess.DEVNULL
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=quiet, text=True) as remote:
@@ -41,36 +43,104 @@ def measure(name: str, source: Path, home: Path) -> list[object]:
             print(json.dumps(words), file=remote.stdin, flush=True)
             return json.loads(remote.stdout.readline())["ok"]
 
-        protege("window", "0")
-        protege("menu", "Window", "Tabs", "axiomscore")
+        protege("window", "0", "1280", "800")
+        if is_new:
+            protege("menu", "Window", "Tabs", "axiomscore")
         protege("page", "axiomscore")
-        start = time.perf_counter()
-        protege("click", VIEW, "Train from this ontology")
-        protege("await", VIEW, "Load model")
-        training = time.perf_counter() - start
-        assert "up to date" in protege("state", VIEW)["status"], protege("state", VIEW)["status"]
-        times, rows = [], []
-        for iri in random.Random(0).sample(live, SELECTIONS):
-            times.append(protege("time", iri))
-            rows.append(len(protege("state", VIEW)["rows"]))
-    own, whole = np.array(times).T
-    figures = (np.median(whole), np.percentile(whole, 90), np.median(own))
-    return [name, len(classes), training, *map(float, figures), int(np.median(rows))]
+        yield protege
 
 
-def main() -> None:
-    def row(name: str, file: str) -> list[object]:
-        with tempfile.TemporaryDirectory() as home:
-            return measure(name, DATA / "hierarchies" / file, Path(home))
+@contextmanager
+def copy_of(source: Path) -> Iterator[Path]:
+    """Without imports, which Protégé would look for on the web."""
+    with TemporaryDirectory() as home:
+        (file := Path(home, "ontology.ttl")).write_text(document(source), "utf-8")
+        yield file
 
-    table(
-        [
-            *("Ontology", "Classes", "Training, s", "Median, ms", "90th percentile, ms"),
-            *("Protégé's own share, median ms", "Parents listed, median"),
-        ],
-        (row(*each) for each in [("Cell Ontology", "cl.owl.gz"), ("MONDO", "mondo.nt.gz")]),
-    )
+
+def _until(protege: Any, *texts: str) -> list[float]:
+    start = time.perf_counter()
+    return [protege("await", VIEW, each) * (time.perf_counter() - start) for each in texts]
+
+
+def speed() -> Iterator[Row]:
+    yield [
+        *("Ontology", "Classes", "First lists, s", "Trained, s", "After a restart, s"),
+        *(
+            "Selection, median ms",
+            "90th percentile",
+            "A new class's parents, s",
+            "Accepting one, s",
+        ),
+    ]
+    for name, source, label in [
+        ("Cell Ontology", "cl.owl.gz", "amacrine cell of peripheral retina"),
+        ("MONDO", "mondo.nt.gz", "juvenile gastric melanoma"),
+    ]:
+        classes = read_ontology(DATA / "hierarchies" / source).classes
+        live = [iri for iri in classes.iris[1:] if iri not in classes.deprecated]
+        with copy_of(DATA / "hierarchies" / source) as file:
+            with protege_on(file) as protege:
+                starts = _until(protege, "Learning from", "Up to date")
+                times = [protege("time", x)[1] for x in random.Random(0).sample(live, SELECTIONS)]
+                protege("edit", "Add", f"Declaration(Class(<{NEW}>))")
+                protege("edit", "Add", f'AnnotationAssertion(<{RDFS}label> <{NEW}> "{label}")')
+                placed = protege("time", NEW)[1] / 1000
+                print(label, protege("state", VIEW)["rows"], file=sys.stderr)
+                protege("row", VIEW, "SubClassOf")
+                protege("click", VIEW, "Accept")
+                accepted = _until(protege, "Done")
+            with protege_on(file, is_new=False) as protege:
+                starts += _until(protege, "Up to date")
+        selecting = map(float, np.percentile(times, [50, 90]))
+        yield [name, len(classes), *starts, *selecting, placed, *accepted]
+
+
+def safety() -> Iterator[Row]:
+    """Each class's first row of each type is accepted, and nothing is undone."""
+    yield [
+        "Ontology",
+        "Classes",
+        "Accepted",
+        "Refused",
+        "Consistent",
+        "Unsatisfiable before",
+        "After",
+    ]
+    for source in (DATA / "hierarchies/pizza.owl", DATA / "kb/wine.owl"):
+        with copy_of(source) as file, protege_on(file) as protege:
+            classes, outcomes = read_ontology(file).classes.iris[1:], list[bool]()
+            _until(protege, "Up to date")
+            before = set(protege("axioms"))
+            for iri in classes:
+                for keyword in ("SubClassOf", "DisjointWith", "EquivalentTo"):
+                    if _offers(protege, iri, keyword):
+                        protege("click", VIEW, "Accept")
+                        while "Checking" in (said := protege("state", VIEW)["details"])[:8]:
+                            time.sleep(0.1)
+                        outcomes.append(said.startswith("Done"))
+                        print(iri, keyword, said[:100].replace("\n", " "), file=sys.stderr)
+            text = document(source)
+            old, new = Hermit(text), Hermit(text, set(protege("axioms")) - before)
+            counts = sum(outcomes), outcomes.count(False)
+            yield [
+                source.stem,
+                len(classes),
+                *counts,
+                new.consistent,
+                len(old.empty()),
+                len(new.empty()),
+            ]
+
+
+def _offers(protege: Any, iri: str, keyword: str) -> bool:
+    """Selects the row as soon as it shows, without waiting for the list to be checked."""
+    protege("time", iri)
+    found = any(row[0].startswith(keyword) for row in protege("state", VIEW)["rows"])
+    return found and bool(protege("row", VIEW, keyword))
 
 
 if __name__ == "__main__":
-    main()
+    for section in (speed, safety):
+        if section.__name__ in (sys.argv[1:] or [section.__name__]):
+            table(list(map(str, next(rows := section()))), rows)

@@ -74,7 +74,10 @@ def test_after_any_edits_it_is_the_ontology_of_a_file_with_those_axioms(tmp_path
             held.remove(each)
         (tmp_path / "o.ofn").write_text(f"Ontology({' '.join(held)})")
         ours, theirs = document.ontology(""), axiomscore.read_ontology(tmp_path / "o.ofn")
-        assert (ours.fingerprint, ours.classes.labels) == (theirs.fingerprint, theirs.classes.labels)
+        assert (ours.fingerprint, ours.classes.labels) == (
+            theirs.fingerprint,
+            theirs.classes.labels,
+        )
         assert set(ours.logical_axioms) == set(theirs.logical_axioms)
         assert ours.assertions == theirs.assertions
 

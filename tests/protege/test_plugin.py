@@ -11,8 +11,8 @@ import pytest
 
 from axiomscore.axioms.decisions import read_decisions
 from axiomscore.axioms.namespaces import RDFS
-from jvm import ENVIRONMENT, eventually, needs
 from desktop import AXIOM, CANDIDATES, FINDINGS, TARGET, protege_on
+from jvm import ENVIRONMENT, eventually, needs
 from support import EXAMPLE, EXAMPLE_MODEL, ROOT
 
 pytestmark = needs(TARGET / "axiomscore-protege.jar", "xvfb-run")

@@ -5,7 +5,7 @@ examples that it gets wrong. So one more error justifies a long addition where t
 and only a short one where it is noisy.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
@@ -134,6 +134,7 @@ def _joined(
     # The search starts from everything, which is joined by `and` at no cost.
     beam = _Beam(np.ones((1, rows.shape[1]), dtype=bool), np.array([-1]), np.zeros(1), [THING])
     seen, history = {keys_of(beam.rows)[0]: 0.0}, list[float]()
+    tastes: Sequence[float] = _TASTES
     for _ in range(_STEPS if size else 0):
         symbols = beam.lengths[:, None] + 1 + lengths
         bits = (_BITS_A_SYMBOL * symbols + beam.extra[:, None] + extra).astype(np.float32)
@@ -145,7 +146,7 @@ def _joined(
         )
         (right, wrong), bits = np.hstack([both, either]), np.tile(bits[members, parts], 2)
         kept = dict[Term, tuple[Mask, int, float]]()
-        for taste in _TASTES if len(bits) else ():
+        for taste in tastes if len(bits) else ():
             costs, taken = judge.bits(right, wrong, taste) + bits, 0
             best = np.flatnonzero(
                 costs <= np.partition(costs, min(_TRIED, len(costs) - 1))[: _TRIED + 1].max()
@@ -175,7 +176,7 @@ def _joined(
         history.append(float(costs.min()))
         bound = min(bound, history[-1])
         # Two steps without a gain end it, or one if nothing is wrong any more.
-        patience = 2 if errors[costs.argmin()] > 1e-3 else 1
+        patience, tastes = (2, _TASTES) if errors[costs.argmin()] > 1e-3 else (1, _TASTES[:1])
         if limits.is_late() or len(history) - np.argmin(history) > patience:
             return
         made += beam.terms

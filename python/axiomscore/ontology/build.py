@@ -15,7 +15,7 @@ from axiomscore.ontology.expressions import literal_of
 from axiomscore.ontology.implied import NamedAxioms
 from axiomscore.ontology.ontology import Assertions, Ontology, Origin, Upkeep
 from axiomscore.ontology.stated import AxiomReader
-from axiomscore.ontology.statements import Statements, is_blank
+from axiomscore.ontology.statements import Statements
 from axiomscore.ontology.unused import count_unused
 
 
@@ -40,7 +40,7 @@ def build_ontology(
 
     def name(node: str) -> str:
         # Parsers give blank nodes random ids; numbering them makes runs repeat.
-        return numbers.setdefault(node, f"_:b{len(numbers)}") if is_blank(node) else node
+        return numbers.setdefault(node, f"_:b{len(numbers)}") if node.startswith("_:") else node
 
     return Ontology(
         signature,
@@ -123,8 +123,8 @@ def _assertions(
     types.update((name(node), THING) for node in sorted(bare) if name(node) not in classified)
     labels = annotations.labels
     return Assertions(
-        sorted(types),
-        sorted(relations),
+        sorted(types, key="\0".join),  # quicker than comparing tuples
+        sorted(relations, key="\0".join),
         sorted(values),
         sorted(same),
         {name(node): labels[node] for node in labels if node in individuals},
