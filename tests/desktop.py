@@ -23,10 +23,9 @@ class Protege:
         assert "error" not in answer, (words, words[0] == "state" or self.state())
         return answer["ok"]
 
-    def open_tab(self, window, is_new=True):
+    def open_tab(self, window):
         self("window", window, 1280, 800)
-        if is_new:
-            self("menu", "Window", "Tabs", "axiomscore")
+        self("menu", "Window", "Tabs", "axiomscore")
         self("page", "axiomscore")
         self.turn_to(CANDIDATES)
 
@@ -63,7 +62,7 @@ class Protege:
 
 
 @contextmanager
-def protege_on(ontology, home, environment=ENVIRONMENT, java=JAVA, is_new=True):
+def protege_on(ontology, home, environment=ENVIRONMENT, java=JAVA):
     command = [
         *("xvfb-run", "-a", "-s", "-screen 0 1280x800x24 -nolisten tcp", *java),
         f"@{TARGET / 'test-classes' / 'jvm.options'}",
@@ -73,7 +72,7 @@ def protege_on(ontology, home, environment=ENVIRONMENT, java=JAVA, is_new=True):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
     with subprocess.Popen(command, env=environment | {"LC_ALL": "C.UTF-8"}, **pipes) as process:
         protege = Protege(process)
-        protege.open_tab(0, is_new)
+        protege.open_tab(0)
         yield protege
         pythons = protege("pythons")
     eventually(lambda: not any(map(process_state, pythons)))

@@ -28,7 +28,7 @@ SELECTIONS = 200
 
 
 @contextmanager
-def protege_on(file: Path, is_new: bool = True) -> Iterator[Any]:
+def protege_on(file: Path) -> Iterator[Any]:
     command = [
         *("xvfb-run", "-a", "-s", "-screen 0 1280x800x24 -nolisten tcp", "java"),
         *(f"@{TARGET / 'test-classes' / 'jvm.options'}", "-Dpatience=600"),
@@ -44,8 +44,7 @@ def protege_on(file: Path, is_new: bool = True) -> Iterator[Any]:
             return json.loads(remote.stdout.readline())["ok"]
 
         protege("window", "0", "1280", "800")
-        if is_new:
-            protege("menu", "Window", "Tabs", "axiomscore")
+        protege("menu", "Window", "Tabs", "axiomscore")
         protege("page", "axiomscore")
         yield protege
 
@@ -90,7 +89,7 @@ def speed() -> Iterator[Row]:
                 protege("row", VIEW, "SubClassOf")
                 protege("click", VIEW, "Accept")
                 accepted = _until(protege, "Done")
-            with protege_on(file, is_new=False) as protege:
+            with protege_on(file) as protege:
                 starts += _until(protege, "Up to date")
         selecting = map(float, np.percentile(times, [50, 90]))
         yield [name, len(classes), *starts, *selecting, placed, *accepted]

@@ -37,7 +37,7 @@ def home(tmp_path):
 
 @pytest.mark.skipif(not [*ROOT.glob("dist/*.whl")], reason="needs the jar of scripts/release")
 def test_a_first_run_from_the_jar_alone(home):
-    """The wheel goes into a real environment, which borrows these libraries to save the download."""
+    """The wheel goes into a real environment, which borrows these libraries to save time."""
     (tools := home / "bin").mkdir()
     (home / "tiny.ttl").write_text(TINY)
     others = [x for x in os.get_exec_path() if not Path(x, "axiomscore").exists()]
@@ -83,7 +83,7 @@ def test_a_curators_session(home):
         a_missing_python_is_explained(protege, home)
     files = {x: x.stat().st_mtime_ns for x in home.glob(".Protege/axiomscore/cache/*/*")}
     assert {x.name for x in files} == {"model.axs", "findings.json"}
-    with protege_on(source, home, is_new=False) as protege:
+    with protege_on(source, home) as protege:
         protege.turn_to(FINDINGS)
         protege.until("Up to date")
         assert eventually(lambda: protege.rows() == findings)

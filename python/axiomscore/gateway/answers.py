@@ -54,6 +54,7 @@ def candidate(
     ]
     terms = [x for each in (axiom, *finding.causes, *finding.add) for x in parts_of(each)]
     terms += [x for group in groups for x in (*group.types, *group.individuals)]
+    terms += workspace.mentioned(" ".join([finding.reason, *lines]))
     return {
         **{name: fields[name] for name in ("source", "standing")},
         **{

@@ -24,6 +24,8 @@ from axiomscore.scoring.scorer import Scorer
 
 SUGGESTIONS = 1000
 EXAMPLES = 3
+_LONGEST = 12
+"""In words: a label that is looked for in a text."""
 
 
 class Workspace:
@@ -144,6 +146,17 @@ class Workspace:
 
     def label(self, individual: str) -> str:
         return self.kb.assertions.labels.get(individual) or self.kb.signature.label(individual)
+
+    def mentioned(self, text: str) -> list[str]:
+        """The classes whose labels a text has. One plain word could be there by chance."""
+        words = text.split()
+        runs = (words[at : at + n + 1] for at in range(len(words)) for n in range(_LONGEST))
+        phrases = {" ".join(run).strip("',;:.") for run in runs} & self._labelled.keys()
+        return [self._labelled[x] for x in phrases if not (x.isalpha() and x.islower())]
+
+    @cached_property
+    def _labelled(self) -> dict[str, str]:
+        return {self.kb.classes.label(iri): iri for iri in self.kb.classes.iris}
 
     @cached_property
     def _reviewer(self) -> Reviewer:

@@ -32,6 +32,11 @@ final class Terms {
   /** For what Python has written about a row. */
   static Terms of(OWLModelManager manager, Row row) {
     Terms terms = new Terms(manager);
+    // Python may not know a new class's label yet.
+    row.axiom
+        .getSignature()
+        .forEach(
+            term -> terms.byName.put(manager.getRendering(term).replaceAll("^'|'$", ""), term));
     row.candidate
         .labels()
         .forEach(
