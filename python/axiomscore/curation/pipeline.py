@@ -78,7 +78,7 @@ class Pipeline:
 
         found = self._chosen(decisions, proposals, Quota(top, subjects), is_new, floor, before)
         notes += [f"Left out as already decided: {left_out:,}."] * bool(left_out)
-        found.notes[:0] = dict.fromkeys(notes)
+        found.notes += dict.fromkeys([*notes, *safety_notes(context, found)])
         return found
 
     def admitted(
@@ -152,7 +152,7 @@ class Pipeline:
             for x in self.context.knowledge.unchecked()
         )
         notes = list(audit_notes(self.context, level, sieve.foreign, sieve.known, sieve.unlisted))
-        rows, unchecked = map(self.finished, found), map(self.finished, skipped)
+        rows, unchecked = map(self._finished, found), map(self._finished, skipped)
         return Findings(rows, (), notes, unchecked, self._kb.left_out)
 
     def _screened(
@@ -183,10 +183,8 @@ class Pipeline:
         chosen = selection.select(filterfalse(is_near, proposals), quota, wanted, floor, hurry)
         near = selection.could_hold(sorted(filter(is_near, proposals), key=selection.rank))
         blocked = filter(quota.fresh().take, self._blocked(near, before.blocked))
-        notes = list(safety_notes(self.context, chosen))
-        return Findings(
-            map(self.finished, chosen), map(self.finished, blocked), notes, (), self._kb.left_out
-        )
+        rows, left_out = map(self._finished, chosen), self._kb.left_out
+        return Findings(rows, map(self._finished, blocked), left_out=left_out)
 
     def _ids(self, kind: Kind, found: Sequence[Finding]) -> Ids:
         rows = [self._kb.signature.ids(described(each.axiom)) for each in found]
@@ -211,7 +209,7 @@ class Pipeline:
             if (each := unseen(each, seen.get(each.axiom, ()))).violators:
                 yield each
 
-    def finished(self, each: Finding) -> Finding:
+    def _finished(self, each: Finding) -> Finding:
         reason, groups = _LEADS.get(each.standing, "") + each.reason, each.violators
         if groups:
             new = sum(group.total for group in groups)

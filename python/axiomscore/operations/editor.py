@@ -24,6 +24,7 @@ from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.read import load_evidence
 from axiomscore.files.inputs import PathLike
 from axiomscore.ontology.document import Document
+from axiomscore.ontology.read import collector_paused
 from axiomscore.operations.learn import learn
 from axiomscore.operations.reviewer import DEFAULT_KINDS
 from axiomscore.operations.train import train
@@ -77,8 +78,8 @@ class Editor:
         self.edit(edits, False, [], [])
         kb = self._document.ontology(iri)
         for _ in track([kb], "Reasoning"):
-            workspace = Workspace(load_evidence(kb), self._given, self._decisions)
-            with workspace.pipeline.context.knowledge.lock:
+            with collector_paused():
+                workspace = Workspace(load_evidence(kb), self._given, self._decisions)
                 workspace.pipeline.context.knowledge.complete()
         workspace.predict_with(self._model)
         self._latest = workspace

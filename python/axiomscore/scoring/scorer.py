@@ -31,7 +31,7 @@ class Scorer:
         self, evidence: "Evidence", model: "Model | None" = None, latest: "Ontology | None" = None
     ) -> None:
         self.evidence, self.model = evidence, model
-        self.newer = model and NewerClasses(model, latest or evidence.kb)
+        self.newer = NewerClasses(model, latest or evidence.kb) if model else None
 
     def counts(self, kind: Kind) -> bool:
         """False for a type learned from given scores: exact ones are not on their scale."""
