@@ -117,6 +117,8 @@ def safety() -> Iterator[Row]:
                         protege("click", VIEW, "Accept")
                         while "Checking" in (said := protege("state", VIEW)["details"])[:8]:
                             time.sleep(0.1)
+                        _until(protege, "Up to date")
+                        time.sleep(0.3)  # for the list to be asked for again
                         outcomes.append(said.startswith("Done"))
                         print(iri, keyword, said[:100].replace("\n", " "), file=sys.stderr)
             text = document(source)
@@ -133,9 +135,11 @@ def safety() -> Iterator[Row]:
 
 
 def _offers(protege: Any, iri: str, keyword: str) -> bool:
-    """Selects the row as soon as it shows, without waiting for the list to be checked."""
+    """Selects the row, once the list is final."""
     protege("time", iri)
-    found = any(row[0].startswith(keyword) for row in protege("state", VIEW)["rows"])
+    while "not checked" in str(rows := protege("state", VIEW)["rows"]):
+        time.sleep(0.2)
+    found = any(row[0].startswith(keyword) for row in rows)
     return found and bool(protege("row", VIEW, keyword))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from axiomscore.arrays import Floats, Ids
 from axiomscore.axioms.kinds import Kind, Source
 from axiomscore.curation.context import Context, Request
-from axiomscore.curation.finding import Finding, proposal
+from axiomscore.curation.finding import RECOMMENDED, Finding, proposal
 from axiomscore.prediction.confidence import Clues, confidence
 
 
@@ -66,5 +66,8 @@ def about_properties(
         ids, reasons, clues = zip(*rows, strict=True)
         columns = {name: np.array([each[name] for each in clues]) for name in clues[0]}
         found = Candidates(context, request.kind, family, np.array(ids).T, columns)
+        if family == "characteristic":
+            # On ontologies left out of the fit, the surest of these were no better than the rest.
+            found.confidence = np.minimum(found.confidence, RECOMMENDED - 0.01)
         places = np.flatnonzero(found.confidence >= request.floor)
         yield from found.findings(places, (reasons[at] for at in places))
