@@ -54,7 +54,7 @@ def considered(ontology, axiom):
     pipeline = axiomscore.Reviewer(ontology).pipeline
     found = pipeline.proposals([], [axiom.kind], [], 0, 0)[0]
     found = [x for x in found if x.axiom.ordered() == axiom.ordered()]
-    return bool(found) and not pipeline.selection([]).objections([axiom])
+    return bool(found) and not pipeline.selection([]).refusals([axiom])
 
 
 @pytest.mark.parametrize("seed", range(8))
