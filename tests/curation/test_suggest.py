@@ -294,3 +294,16 @@ def test_db100k_is_not_misled_by_its_noise(data, brief):
     violated = [each for each in reviewer.audit() if each.violators]
     assert [each.counterexamples for each in violated] == [336, 75, 12, 11, 3, 3, 3]
     assert brief(violated)[0] == "DisjointClasses(Agent Place)"
+
+
+def test_two_defined_classes_without_members_are_not_offered_as_disjoint(turtle):
+    def offered(link):
+        pizzas = ":p a owl:ObjectProperty . " + "".join(
+            f":{x} rdfs:subClassOf :Pizza ; {link} [ owl:intersectionOf (:Pizza "
+            f"[ a owl:Restriction ; owl:onProperty :p ; owl:someValuesFrom :{x}Topping ]) ] . "
+            for x in ("Spicy", "Green")
+        )
+        return [x.label for x in suggest(turtle(pizzas), kinds=Kind.DISJOINT, classes="Spicy")]
+
+    assert offered("rdfs:subClassOf") == ["Green DisjointWith Spicy"]
+    assert offered("owl:equivalentClass") == []

@@ -149,7 +149,7 @@ def typed_axioms_are_scored(protege):
         ("otter SubClassOf eats some food", "(exact)", True),
         ("otter SubClassOf mammal", "asserted", False),
         ("otter SubClassOf animal", "entailed", True),
-        ("otter DisjointWith carnivore", "Unsafe", False),
+        ("otter DisjointWith carnivore", "unsafe – it", False),
         ("kiwi SubClassOf carnivore", "(predicted", True),
         ("otter SubClassOf yeti", "Encountered yeti", False),
     ]:

@@ -16,6 +16,7 @@ from axiomscore.prediction.schema.matrices import lengths
 from axiomscore.prediction.schema.reasons import sibling_reasons
 from axiomscore.prediction.schema.siblings import Siblings
 from axiomscore.prediction.schema.tables import plausibilities
+from axiomscore.scoring.scorer import ENOUGH
 
 KINDS = (Kind.DISJOINT,)
 STRAYS = 0.01
@@ -70,6 +71,8 @@ class _Pairs:
         is_mapping = ~home[siblings.parent] & at_home[siblings.left] & at_home[siblings.right]
         # Members that only a domain or a range gives are no evidence, but they rule a pair out.
         ruled_out = (cells(context.counted.overlaps, *ids) > 0) & (smaller == 0)
+        # What two defined classes can share is for their definitions to say, or for many members.
+        ruled_out |= np.isin(ids, [*context.kb.defined]).all(axis=0) & (smaller < ENOUGH)
         self.best: Ids = best[~(mixed | is_mapping | ruled_out)[best]]
         self.ends = siblings.left[self.best], siblings.right[self.best]
 

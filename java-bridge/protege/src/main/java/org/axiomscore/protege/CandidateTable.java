@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import javax.swing.JButton;
 import javax.swing.JPanel;
 import javax.swing.JScrollPane;
@@ -183,9 +182,7 @@ final class CandidateTable extends JPanel implements Session.Listener {
         details.plain("   ").link("[Remove]", () -> change(List.of(cause), List.of()));
       }
     }
-    Stream.concat(Stream.of(row.score()), row.candidate.details().stream())
-        .filter(line -> !line.isEmpty())
-        .forEach(line -> details.plain("\n").prose(line, terms));
+    row.details().forEach(line -> details.plain("\n").prose(line, terms));
   }
 
   private void accept() {

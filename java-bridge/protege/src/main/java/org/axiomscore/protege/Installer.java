@@ -47,7 +47,7 @@ final class Installer {
         + "” makes an environment of its own in "
         + folder()
         + ", and downloads the libraries that it needs from the Python Package Index: NumPy, SciPy, "
-        + "scikit-learn, ONNX Runtime, a reasoner and some more. That is about 250 MB, or 900 MB on disk. "
+        + "scikit-learn, ONNX Runtime, a reasoner and some more. That is about 700 MB on disk. "
         + "Your ontology stays on this computer.";
   }
 
@@ -79,6 +79,7 @@ final class Installer {
           "install",
           "--prefer-binary",
           "--no-input",
+          "--progress-bar=off",
           "--disable-pip-version-check",
           wheel.toString());
       Files.createFile(receipt);

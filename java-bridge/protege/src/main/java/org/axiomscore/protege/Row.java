@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.axiomscore.Candidate;
 import org.axiomscore.Findings;
 import org.axiomscore.owlapi.FunctionalSyntax;
@@ -54,11 +55,23 @@ final class Row {
   }
 
   String reason() {
-    return candidate.reason().replaceFirst("^(Question|Not checked): ", "");
+    return Stream.concat(objections(true), Stream.of(candidate.reason()))
+        .map(text -> text.replaceFirst("^(Question|Not checked|Unsafe): ", ""))
+        .collect(Collectors.joining("; "));
+  }
+
+  /** The lines of evidence beside the reason. */
+  Stream<String> details() {
+    return Stream.concat(Stream.of(score()).filter(line -> !line.isEmpty()), objections(false));
+  }
+
+  private Stream<String> objections(boolean wanted) {
+    return candidate.details().stream()
+        .filter(line -> line.matches("(?s)(Unsafe|Not checked): .*") == wanted);
   }
 
   /** With where it comes from. */
-  String score() {
+  private String score() {
     if (Double.isNaN(candidate.score())) {
       return "";
     }
