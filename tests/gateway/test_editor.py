@@ -148,6 +148,9 @@ def test_a_new_class_has_parents_at_once_which_are_checked_later(zoo):
     zoo.edit(full("Declaration(Class(:X1))"))
     assert zoo.offered("X1", "sea otter")[axiom].standing in ("question", "suggested")
     assert not zoo.editor.objection([axiom], [])
+    zoo.edit(full("SubClassOf(:X1 :Plant)", "SubClassOf(:Fern :Plant)"))
+    zoo.editor.prepare()
+    assert not any("Disjoint" in each for each in zoo.offered("X1", "sea otter"))
 
 
 def test_a_rejection_can_be_taken_back(zoo):

@@ -126,7 +126,9 @@ class Editor:
             return Findings(each._replace(standing=Standing.UNCHECKED) for each in rows)
         least = POSSIBLE if rows else floor
         if cls := last.kb.classes.ids.get(iri):
-            rows += last.pipeline.proposals(decisions, CLASS_KINDS, [cls], _PARTNERS, floor)[0]
+            # Its siblings may not stay its siblings, and to part it from them would bar the move.
+            kinds = [x for x in CLASS_KINDS if not (rows and x.is_disjointness)]
+            rows += last.pipeline.proposals(decisions, kinds, [cls], _PARTNERS, floor)[0]
         if last is not latest and digests(last.evidence)[1] != digests(latest.evidence)[1]:
             rows = [each for each in rows if each.source is not Source.EXACT]
         best = heapq.nlargest(_PARTNERS, rows, key=lambda each: each.confidence or 0)
