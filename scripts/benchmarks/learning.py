@@ -73,7 +73,7 @@ def _theirs(data: str, learner: str, splits: list[list[list[str]]]) -> list[floa
         triples += [
             Triple(*map(NamedNode, (x, RDF + "type", OWL + "NamedIndividual"))) for x in names
         ]
-        serialize(triples, ontology, RdfFormat.RDF_XML)
+        serialize(triples, ontology, RdfFormat.RDF_XML, prefixes={"owl": OWL})
         jobs.write_text(json.dumps([[learner, *each] for each in splits]))
         peer = os.environ["ONTOLEARN_PYTHON"], Path(__file__).with_name("ontolearn_peer.py")
         subprocess.run([*peer, ontology, jobs], check=True, stdout=subprocess.DEVNULL, cwd=folder)

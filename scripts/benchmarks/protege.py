@@ -135,9 +135,12 @@ def safety() -> Iterator[Row]:
 
 
 def _offers(protege: Any, iri: str, keyword: str) -> bool:
-    """Selects the row, once the list is final."""
+    """Selects the row, once the list is checked. One that HermiT cannot check is passed over."""
     protege("time", iri)
+    deadline = time.monotonic() + 60
     while "not checked" in str(rows := protege("state", VIEW)["rows"]):
+        if time.monotonic() > deadline:
+            return False
         time.sleep(0.2)
     found = any(row[0].startswith(keyword) for row in rows)
     return found and bool(protege("row", VIEW, keyword))

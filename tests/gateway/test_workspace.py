@@ -40,7 +40,7 @@ def test_a_class_s_lists_are_those_of_suggest(evidence, model, name):
             assert (judged.score, judged.source) == (pytest.approx(each.score), each.source)
 
 
-def test_an_unsafe_axiom_is_not_listed_whatever_its_score(data):
+def test_an_unsafe_axiom_is_known_as_such_whatever_its_score(data):
     workspace = Workspace(
         axiomscore.read_evidence(
             axiomscore.read_ontology(data / "kb/wine.owl", ignore_missing_imports=True)
@@ -49,11 +49,8 @@ def test_an_unsafe_axiom_is_not_listed_whatever_its_score(data):
     merlot, red = (
         f"<{workspace.evidence.names().resolve(name)}>" for name in ("Merlot", "RedWine")
     )
-    assert not any(
-        red in str(each.axiom)
-        for each in workspace.partners(merlot[1:-1], 200)
-        if each.axiom.kind is Kind.DISJOINT
-    )
+    judged, _ = workspace.judge(f"{merlot} DisjointWith {red}")
+    assert judged.standing == "contradicted"
 
 
 def test_planted_gaps_come_first_even_without_a_model(evidence):

@@ -128,7 +128,8 @@ class Editor:
         if cls := last.kb.classes.ids.get(iri):
             # Its siblings may not stay its siblings, and to part it from them would bar the move.
             kinds = [x for x in CLASS_KINDS if not (rows and x.is_disjointness)]
-            rows += last.pipeline.proposals(decisions, kinds, [cls], _PARTNERS, floor)[0]
+            proposed = last.pipeline.proposals(decisions, kinds, [cls], _PARTNERS, floor)[0]
+            rows += (each for each in proposed if (each.confidence or 0) >= floor)
         if last is not latest and digests(last.evidence)[1] != digests(latest.evidence)[1]:
             rows = [each for each in rows if each.source is not Source.EXACT]
         best = heapq.nlargest(_PARTNERS, rows, key=lambda each: each.confidence or 0)
