@@ -25,7 +25,8 @@ class Protege:
 
     def open_tab(self, window):
         self("window", window, 1280, 800)
-        self("menu", "Window", "Tabs", "axiomscore")
+        if not self("has page", "axiomscore"):  # Protégé may have remembered it
+            self("menu", "Window", "Tabs", "axiomscore")
         self("page", "axiomscore")
         self.turn_to(CANDIDATES)
 

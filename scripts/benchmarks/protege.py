@@ -44,7 +44,8 @@ def protege_on(file: Path) -> Iterator[Any]:
             return json.loads(remote.stdout.readline())["ok"]
 
         protege("window", "0", "1280", "800")
-        protege("menu", "Window", "Tabs", "axiomscore")
+        if not protege("has page", "axiomscore"):
+            protege("menu", "Window", "Tabs", "axiomscore")
         protege("page", "axiomscore")
         yield protege
 

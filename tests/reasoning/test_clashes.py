@@ -76,7 +76,7 @@ def test_a_member_of_nothing(turtle):
 
 def test_an_unknown_datatype_is_unchecked(turtle):
     found = audit(turtle(TERMS + ":d rdfs:range :kilogram . :kilogram a rdfs:Datatype . :x :d 5 ."))
-    assert [each.label for each in found.unchecked] == ["DataPropertyRange(d kilogram)"]
+    assert [each.label for each in found.unchecked] == ["d Range kilogram"]
 
 
 def test_a_clash_in_the_data_hides_no_other(turtle, brief):

@@ -186,6 +186,9 @@ public final class Remote {
         JMenuItem item = menuItem(Arrays.copyOfRange(words, 1, words.length));
         SwingUtilities.invokeLater(() -> item.doClick(0));
         return null;
+      case "has page":
+        return showing(view("any"), JTabbedPane.class)
+            .anyMatch(each -> each.indexOfTab(words[1]) >= 0);
       case "page":
         JTabbedPane tabs =
             find(view("any"), JTabbedPane.class, each -> each.indexOfTab(words[1]) >= 0);
