@@ -114,12 +114,8 @@ final class Engine {
     return scorer.workspace();
   }
 
-  /** Whether these are the very objects that it follows. A reload gives equal ones. */
   boolean follows(OWLOntology active) {
-    Set<OWLOntology> now = active.getImportsClosure();
-    return active == ontology
-        && now.size() == closure.size()
-        && now.stream().allMatch(part -> closure.stream().anyMatch(known -> known == part));
+    return active == ontology && closure.equals(active.getImportsClosure());
   }
 
   void note(OWLOntologyChange change) {

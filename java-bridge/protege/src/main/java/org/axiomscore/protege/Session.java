@@ -17,6 +17,8 @@ import org.axiomscore.Installation;
 import org.axiomscore.ScorerBuilder;
 import org.protege.editor.core.Disposable;
 import org.protege.editor.owl.model.OWLModelManager;
+import org.protege.editor.owl.model.event.EventType;
+import org.protege.editor.owl.model.event.OWLModelManagerChangeEvent;
 import org.protege.editor.owl.model.event.OWLModelManagerListener;
 import org.semanticweb.owlapi.model.IRI;
 import org.semanticweb.owlapi.model.OWLAnnotationAssertionAxiom;
@@ -50,7 +52,7 @@ final class Session implements Disposable {
   private final Timer pause =
       new Timer(PAUSE_MILLIS, event -> engine().ifPresent(Engine::catchUpSoon));
   private final OWLOntologyChangeListener onChanges = this::noteChanges;
-  private final OWLModelManagerListener onEvent = event -> SwingUtilities.invokeLater(this::follow);
+  private final OWLModelManagerListener onEvent = this::noteEvent;
   private volatile Engine engine;
   private String problem = "";
   private boolean needsSetUp;
@@ -199,6 +201,12 @@ final class Session implements Disposable {
         });
   }
 
+  /** A reload replaces axioms without reporting any change. */
+  private void noteEvent(OWLModelManagerChangeEvent event) {
+    boolean isReload = event.isType(EventType.ONTOLOGY_RELOADED) && engine != null;
+    SwingUtilities.invokeLater(isReload ? this::start : this::follow);
+  }
+
   private void follow() {
     if (engine != null && !engine.follows(manager.getActiveOntology())) {
       start();
@@ -210,6 +218,7 @@ final class Session implements Disposable {
     if (failed != engine) {
       return;
     }
+    System.getLogger("org.axiomscore").log(System.Logger.Level.WARNING, "Python is lost", failure);
     boolean hasDied = failure instanceof GatewayException || failed.wasRestarted();
     if (hasDied && failed.canCount() && !wasRevived) {
       wasRevived = true;
