@@ -15,7 +15,7 @@ from axiomscore.ontology.expressions import literal_of
 from axiomscore.ontology.implied import NamedAxioms
 from axiomscore.ontology.ontology import Assertions, Ontology, Origin, Upkeep
 from axiomscore.ontology.stated import AxiomReader
-from axiomscore.ontology.statements import Statements
+from axiomscore.ontology.statements import Statements, is_blank
 from axiomscore.ontology.unused import count_unused
 
 
@@ -40,7 +40,7 @@ def build_ontology(
 
     def name(node: str) -> str:
         # Parsers give blank nodes random ids; numbering them makes runs repeat.
-        return numbers.setdefault(node, f"_:b{len(numbers)}") if node.startswith("_:") else node
+        return numbers.setdefault(node, f"_:b{len(numbers)}") if is_blank(node) else node
 
     return Ontology(
         signature,

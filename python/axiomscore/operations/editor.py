@@ -144,7 +144,11 @@ class Editor:
         latest, decisions = self.latest, read_decisions(self._decisions)
         pipeline, (schema, data) = latest.pipeline, digests(latest.evidence)
         kept = self._kept = self._kept or read_kept(self._kept_file, self._names())
-        rows = [x for x in kept.rows if x.source != "exact" or data == kept.data] if kept else []
+        rows = (
+            [x for x in kept.rows if x.source is not Source.EXACT or data == kept.data]
+            if kept
+            else []
+        )
         found = pipeline.audited(decisions, Level.WARNING, None, None)
         found.notes = [each for each in found.notes if not each.startswith("Only")]
         found.notes += [f"Axioms not checked in full: {len(found.unchecked):,}."] * bool(
