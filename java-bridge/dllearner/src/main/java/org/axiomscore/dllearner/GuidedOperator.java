@@ -89,7 +89,9 @@ public final class GuidedOperator extends RhoDRDown implements AutoCloseable {
           "learningProblem that is a class or has lists of examples");
     }
     Options.required(
-        Installation.find().orElse(null), this, "command axiomscore, on the PATH or in AXIOMSCORE_COMMAND");
+        Installation.find().orElse(null),
+        this,
+        "command axiomscore, on the PATH or in AXIOMSCORE_COMMAND");
     super.init();
   }
 
@@ -121,7 +123,10 @@ public final class GuidedOperator extends RhoDRDown implements AutoCloseable {
   /** The step for each part. It would end the run at a bound that is not one of its own splits. */
   @Override
   public Set<OWLClassExpression> refine(
-      OWLClassExpression part, int maxLength, List<OWLClassExpression> known, OWLClassExpression domain) {
+      OWLClassExpression part,
+      int maxLength,
+      List<OWLClassExpression> known,
+      OWLClassExpression domain) {
     try {
       return super.refine(part, maxLength, known, domain);
     } catch (Error failure) {
@@ -176,7 +181,9 @@ public final class GuidedOperator extends RhoDRDown implements AutoCloseable {
     AbstractReasonerComponent reasoner = getReasoner();
     SearchGuide guide = new SearchGuide();
     for (OWLClass type : reasoner.getClasses()) {
-      if (!type.getIRI().isReservedVocabulary() && !type.equals(target) && getSubHierarchy().contains(type)) {
+      if (!type.getIRI().isReservedVocabulary()
+          && !type.equals(target)
+          && getSubHierarchy().contains(type)) {
         guide.addMembers(type, reasoner.getIndividuals(type));
       }
     }
@@ -203,7 +210,8 @@ public final class GuidedOperator extends RhoDRDown implements AutoCloseable {
             ? isUseNumericDatatypes()
             : reasoner.getBooleanDatatypeProperties().contains(property)
                 ? isUseBooleanDatatypes()
-                : isUseDataHasValueConstructor() && reasoner.getStringDatatypeProperties().contains(property);
+                : isUseDataHasValueConstructor()
+                    && reasoner.getStringDatatypeProperties().contains(property);
     if (!isUsed) {
       return Map.of();
     }
@@ -270,13 +278,16 @@ public final class GuidedOperator extends RhoDRDown implements AutoCloseable {
         target = ((ClassLearningProblem) learningProblem).getClassToDescribe();
         positive.addAll(reasoner.getIndividuals(target));
         negative.addAll(reasoner.getIndividuals());
-        reasoner.getSuperClasses(target).forEach(up -> negative.retainAll(reasoner.getIndividuals(up)));
+        reasoner
+            .getSuperClasses(target)
+            .forEach(up -> negative.retainAll(reasoner.getIndividuals(up)));
       }
       SearchGuide guide = facts(target);
       int cardinality = isUseCardinalityRestrictions() ? getCardinalityLimit() : 0;
       return () -> {
         try {
-          List<OWLClassExpression> found = new ArrayList<>(guide.suggest(positive, negative, constructs(), cardinality));
+          List<OWLClassExpression> found =
+              new ArrayList<>(guide.suggest(positive, negative, constructs(), cardinality));
           found.replaceAll(this::belowRoot);
           LOG.info("Descriptions suggested by axiomscore: {}", found.size());
           suggestions.addAll(found);
@@ -284,7 +295,8 @@ public final class GuidedOperator extends RhoDRDown implements AutoCloseable {
           // The search is over.
         } catch (IOException | RuntimeException failure) {
           if (!Thread.currentThread().isInterrupted()) {
-            LOG.warn("The search goes on without axiomscore, which failed: {}", failure.getMessage());
+            LOG.warn(
+                "The search goes on without axiomscore, which failed: {}", failure.getMessage());
           }
         }
       };
@@ -294,7 +306,9 @@ public final class GuidedOperator extends RhoDRDown implements AutoCloseable {
       Set<OWLClassExpression> parts = new HashSet<>(suggestion.asConjunctSet());
       parts.addAll(root.asConjunctSet());
       parts.remove(OWL.getOWLThing());
-      return parts.size() > 1 ? OWL.getOWLObjectIntersectionOf(parts) : parts.stream().findAny().orElse(root);
+      return parts.size() > 1
+          ? OWL.getOWLObjectIntersectionOf(parts)
+          : parts.stream().findAny().orElse(root);
     }
   }
 

@@ -66,7 +66,10 @@ public final class ScoreModel implements Component, AutoCloseable {
           train(file, Options.required(reasoner, this, "reasoner, or an existing model file"));
         }
         process = AxiomScorer.start(file);
-      } catch (AxiomScoreException | ComponentInitException | IOException | OWLOntologyCreationException failure) {
+      } catch (AxiomScoreException
+          | ComponentInitException
+          | IOException
+          | OWLOntologyCreationException failure) {
         throw stop(failure);
       }
     }

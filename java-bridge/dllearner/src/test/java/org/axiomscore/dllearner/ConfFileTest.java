@@ -9,25 +9,24 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import org.dllearner.core.AbstractCELA;
-import org.dllearner.learningproblems.PosNegLP;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.semanticweb.owlapi.apibinding.OWLFunctionalSyntaxFactory;
-import org.semanticweb.owlapi.model.IRI;
-import org.semanticweb.owlapi.model.OWLClassExpression;
-import org.semanticweb.owlapi.model.OWLIndividual;
-import org.semanticweb.owlapi.model.OWLObjectComplementOf;
-
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.dllearner.algorithms.celoe.CELOE;
 import org.dllearner.configuration.spring.DefaultApplicationContextBuilder;
 import org.dllearner.confparser.ConfParserConfiguration;
+import org.dllearner.core.AbstractCELA;
+import org.dllearner.learningproblems.PosNegLP;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.semanticweb.owlapi.apibinding.OWLFunctionalSyntaxFactory;
+import org.semanticweb.owlapi.model.IRI;
 import org.semanticweb.owlapi.model.OWLClass;
+import org.semanticweb.owlapi.model.OWLClassExpression;
+import org.semanticweb.owlapi.model.OWLIndividual;
+import org.semanticweb.owlapi.model.OWLObjectComplementOf;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.io.FileSystemResource;
 
@@ -61,10 +60,16 @@ class ConfFileTest {
   void suggestionsKeepToTheAllowedTermsAndConstructs() throws IOException {
     String limits =
         "op.useNegation = false\nalg.maxClassExpressionTests = 50\n"
-            + "alg.ignoredDataProperties = { \"" + PARK + "weight\" }\n";
-    for (OWLClassExpression found : search(conf -> conf + WAIT + limits).getCurrentlyBestDescriptions()) {
-      assertFalse(found.getSignature().stream().anyMatch(x -> x.toStringID().matches(".*#(weight|Otter)")));
-      assertFalse(found.getNestedClassExpressions().stream().anyMatch(OWLObjectComplementOf.class::isInstance));
+            + "alg.ignoredDataProperties = { \""
+            + PARK
+            + "weight\" }\n";
+    for (OWLClassExpression found :
+        search(conf -> conf + WAIT + limits).getCurrentlyBestDescriptions()) {
+      assertFalse(
+          found.getSignature().stream().anyMatch(x -> x.toStringID().matches(".*#(weight|Otter)")));
+      assertFalse(
+          found.getNestedClassExpressions().stream()
+              .anyMatch(OWLObjectComplementOf.class::isInstance));
     }
   }
 
@@ -72,21 +77,31 @@ class ConfFileTest {
   @ValueSource(strings = {"celoe", "ocel"})
   void eachRunIsGuidedByItsOwnExamples(String algorithm) throws Exception {
     String lists =
-        "lp.positiveExamples = { \"" + PARK + "otter1\" }\n"
-            + "lp.negativeExamples = { \"" + PARK + "otter2\" }\n"
-            + (algorithm.equals("ocel") ? "alg.maxExecutionTimeInSeconds" : "alg.maxClassExpressionTests") + " = 5\n";
+        "lp.positiveExamples = { \""
+            + PARK
+            + "otter1\" }\n"
+            + "lp.negativeExamples = { \""
+            + PARK
+            + "otter2\" }\n"
+            + (algorithm.equals("ocel")
+                ? "alg.maxExecutionTimeInSeconds"
+                : "alg.maxClassExpressionTests")
+            + " = 5\n";
     UnaryOperator<String> edit =
         conf ->
             conf.replace("\"clp\"", "\"posNegStandard\"")
                     .replace("\"celoe\"", '"' + algorithm + '"')
                     .replaceAll("lp\\.c.*|alg\\.stop.*", "")
-                + WAIT + lists;
+                + WAIT
+                + lists;
     try (var context = context("celoe.conf", edit)) {
       AbstractCELA learner = context.getBean(AbstractCELA.class);
       PosNegLP problem = context.getBean(PosNegLP.class);
       var reasoner = problem.getReasoner();
-      Set<OWLIndividual> otters = reasoner.getIndividuals(OWLFunctionalSyntaxFactory.Class(IRI.create(PARK + "Otter")));
-      Set<OWLIndividual> cats = reasoner.getIndividuals(OWLFunctionalSyntaxFactory.Class(IRI.create(PARK + "Cat")));
+      Set<OWLIndividual> otters =
+          reasoner.getIndividuals(OWLFunctionalSyntaxFactory.Class(IRI.create(PARK + "Otter")));
+      Set<OWLIndividual> cats =
+          reasoner.getIndividuals(OWLFunctionalSyntaxFactory.Class(IRI.create(PARK + "Cat")));
       for (var positive : List.of(cats, otters)) {
         var negative = new TreeSet<>(reasoner.getIndividuals());
         negative.removeAll(positive);
@@ -110,7 +125,9 @@ class ConfFileTest {
   @Test
   void aWrongModelFileIsNamed() {
     Exception refusal =
-        assertThrows(RuntimeException.class, () -> context("rerank.conf", conf -> conf.replace("example.axs", "example.ttl")));
+        assertThrows(
+            RuntimeException.class,
+            () -> context("rerank.conf", conf -> conf.replace("example.axs", "example.ttl")));
     String message = ExceptionUtils.getRootCauseMessage(refusal);
     assertTrue(message.contains("example.ttl"), message);
   }
