@@ -80,9 +80,14 @@ _ROLES = [
         "NegativeObjectPropertyAssertion(P I I)",
     ),
 ]
+_TRANSITIVE = [
+    *["TransitiveObjectProperty(T)", "SubClassOf(C ObjectSomeValuesFrom(T C))"] * 3,
+    *["SubClassOf(ObjectSomeValuesFrom(T C) C)"] * 2,
+    "SubObjectPropertyOf(T T)",
+]
 _GRAMMARS = {
     "RL": (_RL_LEFT, _RL_RIGHT, _COMMON + _ROLES),
-    "EL": (_EL, _EL, _COMMON + ["EquivalentClasses(C L)"] * 3),
+    "EL": (_EL, _EL, _COMMON + _TRANSITIVE + ["EquivalentClasses(C L)"] * 3),
     "DL": (_DL, _DL, _COMMON + _ROLES + ["EquivalentClasses(C L)"] * 3),
 }
 _FACTS = [

@@ -18,6 +18,10 @@ class Chain(NamedTuple):
     whole: int
     cause: Cause
 
+    @property
+    def inverse(self) -> "Chain":
+        return Chain(self.second ^ 1, self.first ^ 1, self.whole ^ 1, self.cause)
+
 
 class Roles:
     """Object properties come first, by their ids, then data properties, then parts of chains."""

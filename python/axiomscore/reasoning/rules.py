@@ -86,12 +86,15 @@ class Rules:
             *(x.right for rule in self.all for x in rule.body if x.table == TYPE),
             *(x for meet in theory.meets for x in meet[:2]),
             *(x for group in theory.groups for x in group.members),
-            *(filler for role, filler in theory.recognised if role & ~1 in self.active),
+            *(row[0] for x in self.active for y in (x, x ^ 1) for row in self._having(y)),
             *theory.values,
         }
 
     def _has(self, *roles: int) -> bool:
         return all(role & ~1 in self.active for role in roles)
+
+    def _having(self, role: int) -> list[tuple[int, int, Cause]]:
+        return self.rows.get(("having", role), [])
 
     def _derived(self, role: int, subject: Slot, target: Slot) -> Atom:
         """A transitive closure grows by single steps, which are kept apart: far fewer joins."""
@@ -120,6 +123,12 @@ class Rules:
                 yield Rule((link(role, "x", "y"),), Atom(GIVEN, "x", concept), data_range=filler)
             elif self._has(role):
                 rows["having", role].append((filler, concept, None))
+        # A path may end at an individual that has no name, and so is in no table.
+        chains = theory.roles.chains * theory.has_anonymous
+        for first, second, whole, cause in (y for x in chains for y in (x, x.inverse)):
+            for (role, filler), concept in theory.recognised.items() if self._has(first) else ():
+                if role == whole and (rest := theory.recognised.get((second, filler))):
+                    rows["having", first].append((rest, concept, cause))
         for concept, (role, _) in theory.values.items():
             rows["value", role].append((concept, self._values[concept], None))
         for role in (each ^ flip for each in sorted(self.active) for flip in (0, 1)):

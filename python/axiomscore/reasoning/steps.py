@@ -25,8 +25,7 @@ class Rule(NamedTuple):
 class Steps:
     def __init__(self, theory: Theory) -> None:
         self._theory, roles = theory, theory.roles
-        stated = [Rule(*x[:3], [x.cause]) for x in roles.chains]
-        stated += [Rule(b ^ 1, a ^ 1, whole ^ 1, causes) for a, b, whole, causes in stated]
+        stated = [Rule(*x[:3], [x.cause]) for x in roles.chains + [x.inverse for x in roles.chains]]
         self._chains: dict[int, list[Rule]] = defaultdict(list)
         for chain in stated:
             self._chains[chain.second].append(chain)

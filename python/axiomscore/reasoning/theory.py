@@ -130,10 +130,16 @@ class Theory:
         down = {role ^ 1 for role in up}
         looking = roles.below(role for role, _ in self.uses["recognised"])
         down.update(above for role in looking if role ^ 1 in looking for above in roles.above(role))
+        # Transitivity is exact by itself, unless it is a wider role that is looked at.
+        seen = {role & ~1 for role, _ in self.uses["recognised"]}
+        has_chain = any(
+            len({*x[:3]}) > 1 or any(up & ~1 in seen for up in roles.above(x.whole) - {x.whole})
+            for x in roles.chains
+        )
         causes = [
             *(cause for role, cause in self.uses["recognised"] if role in down),
             *(limit.cause for limit in self.limits if limit.role in up or limit.role ^ 1 in up),
-            *(chain.cause for chain in roles.chains),
+            *(chain.cause for chain in roles.chains if has_chain),
             *(cause for _, cause in self.uses["naming"]),
         ]
         return list(dict.fromkeys(filter(None, causes)))
