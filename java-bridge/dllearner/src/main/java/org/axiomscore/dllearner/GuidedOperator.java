@@ -244,8 +244,8 @@ public final class GuidedOperator extends RhoDRDown implements AutoCloseable {
     /** A suggestion that CELOE will not skip as too short for this expansion, or null. */
     synchronized OWLClassExpression poll(int minLength) {
       if (!isAsked && System.nanoTime() - start > HEAD_START_NANOS) {
-        if (Runtime.getRuntime().availableProcessors() == 1) {
-          ask().run(); // Side by side, each would only hold up the other.
+        if (Runtime.getRuntime().availableProcessors() <= 2) {
+          ask().run(); // The JVM's compiler and collector keep a second processor busy.
         } else {
           worker = new Thread(ask(), "axiomscore-guide");
           worker.setDaemon(true);
