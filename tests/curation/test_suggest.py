@@ -307,3 +307,17 @@ def test_two_defined_classes_without_members_are_not_offered_as_disjoint(turtle)
 
     assert offered("rdfs:subClassOf") == ["Green DisjointWith Spicy"]
     assert offered("owl:equivalentClass") == []
+
+
+def test_a_defined_class_is_not_parted_from_a_sibling_where_others_overlap(turtle):
+    wines = """:p a owl:ObjectProperty . :Late rdfs:subClassOf :Wine . :Dry rdfs:subClassOf :Wine .
+    :Strong rdfs:subClassOf :Wine . :Red rdfs:subClassOf :Wine ; owl:equivalentClass
+    [ owl:intersectionOf (:Wine [ a owl:Restriction ; owl:onProperty :p ; owl:hasValue :red ]) ] .
+    """
+
+    def offered(more):
+        found = suggest(turtle(wines + more), kinds=Kind.DISJOINT, classes="Late")
+        return "Late DisjointWith Red" in [each.label for each in found]
+
+    assert offered("")
+    assert not offered(":Fino rdfs:subClassOf :Dry, :Strong .")

@@ -71,8 +71,10 @@ class _Pairs:
         is_mapping = ~home[siblings.parent] & at_home[siblings.left] & at_home[siblings.right]
         # Members that only a domain or a range gives are no evidence, but they rule a pair out.
         ruled_out = (cells(context.counted.overlaps, *ids) > 0) & (smaller == 0)
-        # What two defined classes can share is for their definitions to say, or for many members.
-        ruled_out |= np.isin(ids, [*context.kb.defined]).all(axis=0) & (smaller < ENOUGH)
+        # A definition may cut across its siblings, and only many members can show that it does not.
+        cutting = np.isin(ids, [*context.kb.defined]).sum(axis=0)
+        cutting += clues["overlapping pairs in the group"] > 0
+        ruled_out |= (cutting > 1) & (smaller < ENOUGH)
         self.best: Ids = best[~(mixed | is_mapping | ruled_out)[best]]
         self.ends = siblings.left[self.best], siblings.right[self.best]
 
