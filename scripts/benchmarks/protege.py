@@ -97,42 +97,38 @@ def speed() -> Iterator[Row]:
 
 
 def safety() -> Iterator[Row]:
-    """Each class's first row of each type is accepted, and nothing is undone."""
-    yield [
-        "Ontology",
-        "Classes",
-        "Accepted",
-        "Refused",
-        "Consistent",
-        "Unsatisfiable before",
-        "After",
-    ]
+    """A class's first row of each type is accepted, judged by a second HermiT, and undone."""
+    yield ["Ontology", "Classes", "Accepted", "Refused", "Classes whose rows did harm"]
     for source in (DATA / "hierarchies/pizza.owl", DATA / "kb/wine.owl"):
+        text = document(source)
+        empty, harms = Hermit(text).empty(), dict[frozenset[str], bool]()
         with copy_of(source) as file, protege_on(file) as protege:
-            classes, outcomes = read_ontology(file).classes.iris[1:], list[bool]()
+            classes, outcomes, harmed = read_ontology(file).classes.iris[1:], list[bool](), 0
             _until(protege, "Up to date")
             before = set(protege("axioms"))
             for iri in classes:
-                for keyword in ("SubClassOf", "DisjointWith", "EquivalentTo"):
-                    if _offers(protege, iri, keyword):
-                        protege("click", VIEW, "Accept")
-                        while "Checking" in (said := protege("state", VIEW)["details"])[:8]:
-                            time.sleep(0.1)
-                        _until(protege, "Up to date")
-                        time.sleep(0.3)  # for the list to be asked for again
-                        outcomes.append(said.startswith("Done"))
-                        print(iri, keyword, said[:100].replace("\n", " "), file=sys.stderr)
-            text = document(source)
-            old, new = Hermit(text), Hermit(text, set(protege("axioms")) - before)
-            counts = sum(outcomes), outcomes.count(False)
-            yield [
-                source.stem,
-                len(classes),
-                *counts,
-                new.consistent,
-                len(old.empty()),
-                len(new.empty()),
-            ]
+                keywords = "SubClassOf", "DisjointWith", "EquivalentTo"
+                outcomes += (_accepts(protege) for x in keywords if _offers(protege, iri, x))
+                if not (added := frozenset(protege("axioms")) - before):
+                    continue
+                while set(protege("axioms")) != before:
+                    protege("menu", "Edit", "Undo")
+                if added not in harms:
+                    judge = Hermit(text, added)
+                    harms[added] = not (judge.consistent and judge.empty() <= empty)
+                harmed += harms[added]
+                print(*added, harms[added], file=sys.stderr)
+                _until(protege, "Up to date")
+        yield [source.stem, len(classes), sum(outcomes), outcomes.count(False), harmed]
+
+
+def _accepts(protege: Any) -> bool:
+    protege("click", VIEW, "Accept")
+    while "Checking" in (said := protege("state", VIEW)["details"])[:8]:
+        time.sleep(0.1)
+    _until(protege, "Up to date")
+    time.sleep(0.3)  # for the list to be asked for again
+    return bool(said.startswith("Done"))
 
 
 def _offers(protege: Any, iri: str, keyword: str) -> bool:
