@@ -1,6 +1,7 @@
-"""Learning from db100k's exact scores: classes without individuals, and the paper's baseline."""
+"""Learning from db100k's exact scores. Name sections to run only those."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -9,21 +10,26 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_predict
 from sklearn.pipeline import Pipeline
 
-from axiomscore.arrays import Floats, Ids, Mask
+from axiomscore.arrays import Floats, Ids, Mask, row
 from axiomscore.axioms.kinds import CLASS_KINDS, Kind
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.extents import Extents
 from axiomscore.evidence.labels import sample_labels
+from axiomscore.ontology.entailment import Status
 from axiomscore.operations.assess import read_evidence
+from axiomscore.operations.evaluate import evaluate
+from axiomscore.operations.train import train
+from axiomscore.prediction.evaluation import Evaluation
 from axiomscore.prediction.methods import regressor
-from axiomscore.prediction.pairs import folds, pair_groups
+from axiomscore.prediction.model import Model
+from axiomscore.prediction.pairs import folds, pair_groups, statuses_of
 from axiomscore.prediction.paper.encoder import AxiomEncoder
 from axiomscore.prediction.paper.regressor import steps_and_grid
 from axiomscore.reasoning.reasoner import Reasoner
+from axiomscore.scoring.scorer import ENOUGH
 
 FOLDER = DATA / "kb" / "db100k"
 TABLE_I_AXIOMS = 722
-METHODS = ("mean", "rule", "paper-rf", "auto")
 
 
 class InstanceEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -52,7 +58,8 @@ def rmse(predicted: Floats, exact: Floats) -> float:
     return float(np.sqrt(np.mean((predicted - exact) ** 2)))
 
 
-def table_one(evidence: Evidence) -> Iterator[tuple[object, ...]]:
+def table_one(evidence: Evidence) -> Iterator[Sequence[object]]:
+    yield "Similarity", "Matrix, s", "Neural network", "Random forest", "SVR"
     kb, kind = evidence.kb, Kind.SUBCLASS
     pairs, scores = sample_labels(evidence, kind, 0)
     chosen = np.random.default_rng(0).permutation(len(pairs))[:TABLE_I_AXIOMS]
@@ -89,26 +96,57 @@ def hide_a_fifth(evidence: Evidence) -> tuple[Evidence, Mask]:
     return rest, (evidence.sizes > 0) & (rest.sizes == 0)
 
 
-def hidden_classes(evidence: Evidence) -> Iterator[tuple[object, ...]]:
-    kb, (rest, hidden) = evidence.kb, hide_a_fifth(evidence)
-    populated = np.flatnonzero(evidence.sizes * kb.hierarchy.node)
-    anywhere = np.random.default_rng(1).choice(populated, (10_000, 2))
+def _open_pairs(evidence: Evidence, kind: Kind, least: int) -> Ids:
+    """All that the ontology leaves open, between classes with so many members."""
+    classes = np.flatnonzero(evidence.kb.hierarchy.node * (evidence.sizes >= least))
+    pairs = np.column_stack([np.repeat(classes, len(classes)), np.tile(classes, len(classes))])
+    pairs = pairs[pairs[:, 0] < pairs[:, 1]] if kind.symmetric else pairs
+    found: Ids = pairs[statuses_of(evidence.kb, kind, pairs) == Status.OPEN]
+    return found
+
+
+def _predicted(model: Model, kind: Kind, pairs: Ids, truth: Floats) -> Evaluation:
+    found = model.predict_ids(kind, *pairs.T)
+    return Evaluation(kind, "auto", truth, found.score, found.low, found.high, found.logic == 0)
+
+
+def discoveries(evidence: Evidence) -> Iterator[Sequence[object]]:
+    yield "Type", "Open axioms", "Accepted", "Recall", "Precision", "Coverage of the accepted"
+    model = train(evidence.kb, data=evidence)
     for kind in CLASS_KINDS:
-        labels = sample_labels(rest, kind, 0)
-        models = [regressor(method, kb, kind).fit(*labels) for method in METHODS]
+        pairs = _open_pairs(evidence, kind, 1)
+        pairs = pairs[evidence.counts(kind, *pairs.T).support >= ENOUGH]
+        found = _predicted(model, kind, pairs, evidence.counts(kind, *pairs.T).score)
+        accepted = int((found.truth > kind.acceptance).sum())
+        yield kind, len(pairs), accepted, found.recall, found.precision, found.accepted_coverage
+
+
+def held_out(evidence: Evidence) -> Iterator[Sequence[object]]:
+    yield "Held out", "Recall", "Precision", "Coverage", "Coverage of the accepted", "Width"
+    for x in evaluate(evidence.kb, data=evidence, baselines=[]):
+        width = float(np.mean(x.high - x.low))
+        yield x.kind, x.recall, x.precision, x.coverage, x.accepted_coverage, width
+
+
+def hidden_classes(evidence: Evidence) -> Iterator[Sequence[object]]:
+    yield "Type", "Open axioms", "Count", "Best constant", "The parent's score", "The model"
+    rest, hidden = hide_a_fifth(evidence)
+    model, above = train(rest.kb, data=rest), rest.kb.hierarchy.ancestors
+    smallest = np.where(rest.sizes > 0, rest.sizes, np.inf)
+    parent = np.array([min(row(above, x), key=smallest.__getitem__) for x in range(len(hidden))])
+    for kind in CLASS_KINDS:
         informative = sample_labels(evidence, kind, 1)[0]
-        for name, pairs in (("informative", informative), ("uniform", anywhere)):
-            pairs = pairs[hidden[pairs].any(axis=1) & (pairs[:, 0] != pairs[:, 1])]
+        informative = informative[statuses_of(rest.kb, kind, informative) == Status.OPEN]
+        for name, pairs in (("informative", informative), ("all", _open_pairs(evidence, kind, 1))):
+            pairs = pairs[hidden[pairs].any(axis=1)]
             exact = evidence.counts(kind, *pairs.T).score
-            yield kind, name, len(pairs), *(rmse(model.predict(pairs), exact) for model in models)
-
-
-def main() -> None:
-    evidence = read_evidence(FOLDER / "dbpedia-2025.owl.gz", FOLDER / "types.nt.gz")
-    table(["Type", "Test pairs", "Axioms", *METHODS], hidden_classes(evidence))
-    header = ["Similarity", "Matrix, s", "Neural network", "Random forest", "SVR"]
-    table(header, table_one(evidence))
+            inherited = rest.counts(kind, *parent[pairs].T).score
+            guesses = exact.mean(), inherited, model.score_ids(kind, *pairs.T)
+            yield kind, name, len(pairs), *(rmse(x, exact) for x in guesses)
 
 
 if __name__ == "__main__":
-    main()
+    data = read_evidence(FOLDER / "dbpedia-2025.owl.gz", FOLDER / "types.nt.gz")
+    for section in (discoveries, held_out, hidden_classes, table_one):
+        if section.__name__ in (sys.argv[1:] or [section.__name__]):
+            table(list(map(str, next(rows := section(data)))), rows)

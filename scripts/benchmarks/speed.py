@@ -69,11 +69,9 @@ def rates(
     iris = model.signature.classes.iris
     left, right = np.random.default_rng(0).integers(len(iris), size=(2, PAIRS))
     texts = [f"{kind}(<{iris[a]}> <{iris[b]}>)" for a, b in zip(left, right, strict=True)]
-    lower, upper = (
-        np.random.default_rng(0)
-        .choice(np.argwhere(model.ontology.hierarchy.ancestors), PAIRS // 10)
-        .T.copy()
-    )
+    related = np.column_stack(model.ontology.hierarchy.ancestors.nonzero())
+    lower, upper = np.random.default_rng(0).choice(related, PAIRS).T.copy()
+    mixed = np.where(np.arange(PAIRS) % 2, [left, right], [lower, upper])
     some = [iris[term] for term in left[: PAIRS // len(iris)]]
     for call, count, work, baseline in [
         ("`score_ids`", PAIRS, lambda: model.score_ids(kind, left, right), batched),
@@ -81,6 +79,12 @@ def rates(
             "`score_ids`, related pairs only",
             len(lower),
             lambda: model.score_ids(kind, lower, upper),
+            batched,
+        ),
+        (
+            "`score_ids`, half of them related",
+            PAIRS,
+            lambda: model.score_ids(kind, *mixed),
             batched,
         ),
         ("`score`, from strings", PAIRS, lambda: model.score(texts), batched),

@@ -10,7 +10,6 @@ from axiomscore.prediction.auto import lookup
 from axiomscore.prediction.auto.ridge import Ridge
 from axiomscore.prediction.auto.traits import traits_of
 from axiomscore.prediction.evaluation import assign_folds, cross_validate
-from axiomscore.prediction.graph import Graph
 from axiomscore.prediction.methods import regressor
 from axiomscore.prediction.pairs import Labels, sides_of
 from axiomscore.prediction.runtime import Session
@@ -18,14 +17,17 @@ from hierarchies import all_pairs, ancestor_sets, scored_world, tangles
 
 
 def looked_up(kb, kind, left, right):
-    table, graph = lookup.Lookup(sides_of(kb, kind), kind.symmetric), Graph()
+    table = lookup.Lookup(sides_of(kb, kind), kind.symmetric)
     rows = table.rows(np.column_stack([left, right]))
-    found = table.add_to(graph, rows[:, ::3], np.ones(len(left))[::3])
-    session = Session(graph.build({f"out{place}": part.cast() for place, part in enumerate(found)}))
-    first, second, is_scored, _ = session.run(left=left.copy(), right=right.copy()).values()
-    np.testing.assert_array_equal([first, second], rows[:2] + rows[2] * kb.hierarchy.nodes)
-    scored = rows.T[::3].tolist()
-    assert is_scored.tolist() == [row in scored for row in rows.T.tolist()]
+    listed = np.unique(np.hstack([table.related(), rows[:, ::3]]), axis=1)
+    figures = np.tile(listed[2] / -5, (3, 1)).T
+    graph = table.graph(listed, figures, lambda a, b: [a.cast(), b.cast(), a.cast()])
+    first, second, _ = Session(graph).run(left=left.copy(), right=right.copy()).values()
+    is_listed = np.array([row in listed.T.tolist() for row in rows.T.tolist()])
+    assert is_listed[rows[2] < lookup.DISJOINT].all()
+    np.testing.assert_allclose(first[is_listed], rows[2, is_listed] / -5, atol=1e-6)
+    computed = rows[:2] + (rows[2] == lookup.DISJOINT) * kb.hierarchy.nodes
+    np.testing.assert_array_equal(np.array([first, second])[:, ~is_listed], computed[:, ~is_listed])
     return rows[:2], rows[2]
 
 
@@ -109,6 +111,46 @@ def test_the_interval_widens_for_a_class_that_nobody_scored():
         for lefts in (range(30, 44), range(51, 65))
     ]
     assert widths[0] > 1.2 * widths[1]
+
+
+@pytest.fixture(scope="module")
+def crowd(tmp_path_factory):
+    """More pairs than training samples, with a few inclusions that nothing but the data shows."""
+    random = np.random.default_rng(0)
+    lines = [f":C{n} rdfs:subClassOf :C{n // 6} ." for n in range(1, 130)]
+    for n in range(22, 130):
+        also = f", :C{random.integers(22, 120)}" * (n % 9 == 0)
+        lines += [f":i{n}x{m} a :C{n}{also} ." for m in range(1 if n == 126 else 12)]
+    head = (
+        "@prefix : <http://example.org/> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> ."
+    )
+    (file := tmp_path_factory.mktemp("crowd") / "crowd.ttl").write_text("\n".join([head, *lines]))
+    return axiomscore.read_evidence(file), axiomscore.train(file, public=["owl:Thing"])
+
+
+@pytest.mark.parametrize("kind", [Kind.SUBCLASS, Kind.DISJOINT, Kind.EQUIVALENT])
+def test_a_model_accepts_just_what_its_data_does(crowd, kind):
+    evidence, model = crowd
+    left, right = all_pairs(len(evidence.sizes))
+    exact, found = evidence.counts(kind, left, right).score, model.predict_ids(kind, left, right)
+    np.testing.assert_array_equal(found.score > kind.acceptance, exact > kind.acceptance)
+    shared = evidence.overlaps[left, right] > 0
+    np.testing.assert_allclose(found.score[shared], exact[shared], atol=1e-4)
+
+
+def test_a_score_that_rests_on_one_individual_has_a_wide_interval(crowd):
+    lone, many = crowd[1].predict(["C126 SubClassOf C21", "C125 SubClassOf C20"])
+    assert lone.score == many.score == 1
+    assert lone.low == -1 and many.low > 0.8
+
+
+def test_the_intervals_cover_the_rare_open_axioms_that_deserve_accepting():
+    kb, pairs, scores = scored_world(axioms=1500)
+    surprises = np.flatnonzero(kb.logic.status(Kind.SUBCLASS, *pairs.T) == 0)[::25]
+    scores[surprises] = 1
+    fold = assign_folds(pairs, "pair", 0)
+    found = cross_validate(kb, Kind.SUBCLASS, Labels(pairs, scores), "auto", fold, 0)
+    assert found.recall < 0.5 < 0.8 <= found.accepted_coverage
 
 
 def test_folds_keep_mirror_images_and_classes_together():

@@ -76,6 +76,16 @@ class Batch:
                 axioms[row] = Axiom(kind, (iris[left], iris[right]))
         return axioms
 
+    def texts(self) -> list[str | None]:
+        """As `axioms`, in functional syntax."""
+        texts = np.full(len(self.given), None, dtype=object)
+        texts[list(self.others)] = list(map(str, self.others.values()))
+        iris = self.names.signature.classes.iris
+        for kind, rows, (lefts, rights), _ in self.pairs:
+            pairs, start = zip(lefts.tolist(), rights.tolist(), strict=True), f"{kind}(<"
+            texts[rows] = [f"{start}{iris[left]}> <{iris[right]}>)" for left, right in pairs]
+        return list(texts.tolist())
+
     def groups(self) -> Iterator[Group]:
         yield from self.pairs
         found, ids = defaultdict(list), self.names.signature.ids
@@ -134,7 +144,7 @@ class BatchReader:
             head, _, tail = (axiom if isinstance(axiom, str) else "").partition(" ")
             codes.append(heads[head])
             rights.append(tails[tail])
-        code, right = np.array(codes, dtype=np.int64), np.array(rights, dtype=np.int64)
+        code, right = (np.fromiter(x, np.int64, len(x)) for x in (codes, rights))
         code[right == _OTHER] = _OTHER
         for place, kind in enumerate(CLASS_KINDS):
             if len(rows := np.flatnonzero(code & 3 == place)):

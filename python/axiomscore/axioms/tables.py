@@ -19,7 +19,7 @@ Record: TypeAlias = tuple[int, dict[str, str]]
 
 _TITLE_LINES = 30
 _PARTS = ("type", "left", "right")
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 class _Header(NamedTuple):
@@ -30,7 +30,7 @@ class _Header(NamedTuple):
 
 def as_text(cell: str) -> str:
     """The cell as a spreadsheet must get it so as not to run it as a formula."""
-    return f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell
+    return f"'{cell}" if cell.startswith(FORMULA_STARTS) else cell
 
 
 def read_table(source: Input) -> Iterator[Record] | None:

@@ -4,7 +4,7 @@ import argparse
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import chain, islice
 from math import isfinite
 from numbers import Integral, Real
@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 from unicodedata import combining, east_asian_width
 
 from axiomscore.axioms.names import Names
-from axiomscore.axioms.tables import as_text
+from axiomscore.axioms.tables import FORMULA_STARTS, as_text
 from axiomscore.axioms.terms import Axiom
 from axiomscore.axioms.vocabulary import Signature
 from axiomscore.cli.messages import printable
@@ -27,7 +27,8 @@ class Iri(str):
 
 Cell: TypeAlias = str | int | float | Axiom | list[Any] | None
 Rows: TypeAlias = Iterable[Sequence[Cell]]
-_Batches: TypeAlias = Iterator[list[Sequence[Cell]]]
+Batches: TypeAlias = Iterator[Sequence[Any]]
+"""Each holds a sequence of cells, or an array of floats, for each column; none if it is empty."""
 
 _BATCH = 2000
 _WIDEST = 90
@@ -49,7 +50,14 @@ def write_table(
 
     The `later` ones are slow to come, and the others are shown without waiting for them.
     """
-    batches = _batches(rows, later)
+    write_batches(args, columns, _batches(rows, later), signature)
+
+
+def write_batches(
+    args: argparse.Namespace, columns: Sequence[str], batches: Batches, signature: Signature
+) -> None:
+    """Nothing is written before the first batch, so an early error stands alone."""
+    batches = chain([next(batches, [])], batches)
     to_file = args.output not in (None, "-")
     if (form := format_of(args)) == "json":
         chunks = _json(columns, batches)
@@ -68,29 +76,34 @@ def write_table(
             sys.stdout.buffer.flush()
 
 
-def _batches(*parts: Rows) -> _Batches:
-    """At least one. Nothing is written before the first, so an early error stands alone."""
-    is_empty = True
+def _batches(*parts: Rows) -> Batches:
     for remaining in map(iter, parts):
         while batch := list(islice(remaining, _BATCH)):
-            is_empty = False
-            yield batch
-    if is_empty:
-        yield []
+            yield list(zip(*batch, strict=True))
 
 
 def _spelled(
-    batch: list[Sequence[Cell]], text: Callable[[Any], str], empty: str
+    batch: Sequence[Any], texts: Callable[[list[Any]], Iterable[str]], empty: str
 ) -> Iterator[tuple[str, ...]]:
     """Each cell as it is written. Going by columns saves asking every cell its type."""
 
     def floats(cells: Iterable[Any]) -> list[str]:
         return [f"{cell + 0.0:.7g}" if isfinite(cell) else empty for cell in cells]
 
-    def column(cells: Sequence[Any]) -> Iterable[str]:
+    def text(cell: Any) -> str:
+        return next(iter(texts([cell])))
+
+    def column(cells: Any) -> Iterable[str]:
+        if hasattr(cells, "dtype"):
+            import numpy as np
+
+            distinct, places = np.unique(cells, return_inverse=True)
+            return list(np.array(floats(distinct.tolist()), dtype=object)[places].tolist())
         types = set(map(type, cells))
-        if types <= {str, Iri, Axiom} or all(issubclass(kind, str) for kind in types):
-            return map(text, map(str, cells))
+        if all(issubclass(kind, str) for kind in types):
+            return texts(cells)
+        if types <= {str, Iri, Axiom}:
+            return texts([*map(str, cells)])
         return floats(cells) if types == {float} else map(one, cells)
 
     def one(cell: Any) -> str:
@@ -102,10 +115,10 @@ def _spelled(
             return text(cell)
         return floats([cell])[0] if isinstance(cell, Real) else text(str(cell))
 
-    return zip(*map(column, zip(*batch, strict=True)), strict=True)
+    return zip(*map(column, batch), strict=True)
 
 
-def _delimited(columns: Sequence[str], batches: _Batches, delimiter: str) -> Iterator[str]:
+def _delimited(columns: Sequence[str], batches: Batches, delimiter: str) -> Iterator[str]:
     # The csv module is much slower over long IRIs.
     def text(cell: str) -> str:
         cell = as_text(cell)
@@ -113,23 +126,33 @@ def _delimited(columns: Sequence[str], batches: _Batches, delimiter: str) -> Ite
             return '"' + cell.replace('"', '""') + '"'
         return cell
 
+    def texts(cells: list[str]) -> Iterable[str]:
+        """Few cells need a change, and a search through all at once tells what to look for."""
+        whole = "\n" + "\n".join(cells)
+        starts = (f"\n{x}" in whole for x in FORMULA_STARTS if x in whole)
+        if any(starts) or '"' in whole or "\r" in whole or whole.count("\n") > len(cells):
+            return map(text, cells)
+        return [text(x) if delimiter in x else x for x in cells] if delimiter in whole else cells
+
     header = [delimiter.join(map(text, columns))]
     for batch in batches:
-        yield "\n".join([*header, *map(delimiter.join, _spelled(batch, text, "")), ""])
+        yield "\n".join([*header, *map(delimiter.join, _spelled(batch, texts, "")), ""])
         header = []
 
 
-def _json(columns: Sequence[str], batches: _Batches) -> Iterator[str]:
+def _json(columns: Sequence[str], batches: Batches) -> Iterator[str]:
     text = json.JSONEncoder(ensure_ascii=False).encode
     template = "\n{" + ", ".join(f"{text(name).replace('%', '%%')}: %s" for name in columns) + "}"
     opening = "["
     for batch in batches:
-        yield opening + ",".join(template % row for row in _spelled(batch, text, "null"))
+        yield opening + ",".join(
+            template % row for row in _spelled(batch, partial(map, text), "null")
+        )
         opening = ","
     yield "\n]\n"
 
 
-def _aligned(columns: Sequence[str], batches: _Batches, signature: Signature) -> Iterator[str]:
+def _aligned(columns: Sequence[str], batches: Batches, signature: Signature) -> Iterator[str]:
     """The first batch sets the widths, so that a long result still streams."""
     name = cache(Names(signature).display)
 
@@ -140,7 +163,8 @@ def _aligned(columns: Sequence[str], batches: _Batches, signature: Signature) ->
             return f"{cell:.3f}" if isfinite(cell) else ""
         return "" if cell is None else printable(str(cell))
 
-    first = next(batches)
+    parts = (list(zip(*batch, strict=True)) for batch in batches)
+    first = next(parts)
     widths, numeric = [], []
     for title, *cells in zip(columns, *first, strict=True):
         widths.append(min(_WIDEST, max(_width(shown(cell)) for cell in (title, *cells))))
@@ -153,8 +177,8 @@ def _aligned(columns: Sequence[str], batches: _Batches, signature: Signature) ->
             padded.append(space + text if right else text + space)
         return "  ".join(padded).rstrip() + "\n"
 
-    for batch in chain([[columns, ["─" * width for width in widths], *first]], batches):
-        yield "".join(map(line, batch))
+    yield "".join(map(line, [columns, ["─" * width for width in widths], *first]))
+    yield from ("".join(map(line, rows)) for rows in parts)
 
 
 def _width(text: str) -> int:

@@ -1,8 +1,7 @@
 import argparse
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
-from itertools import islice
 from typing import Any
 
 import axiomscore
@@ -11,13 +10,11 @@ from axiomscore.axioms.kinds import PAIR_KINDS, Source
 from axiomscore.axioms.terms import Axiom
 from axiomscore.cli import options
 from axiomscore.cli.messages import tell
-from axiomscore.cli.output import write_table
+from axiomscore.cli.output import Batches, write_batches
 from axiomscore.files.inputs import input_name
 from axiomscore.prediction.scores import Scores
 
 log = logging.getLogger(__name__)
-
-_BATCH = 8192
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,11 +38,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from axiomscore.ontology.candidates import read_candidates
+    from axiomscore.ontology.candidates import candidate_batches
 
     model = axiomscore.load(args.model, prefixes=dict(args.prefix))
     score: Callable[[Batch], Scores] = model.predict_batch
-    lines = read_candidates(args.axioms, PAIR_KINDS)
+    lines = candidate_batches(args.axioms, PAIR_KINDS)
     if args.data or args.ontology:
         from axiomscore.ontology.ontology import Reading
         from axiomscore.operations.score import score_batch, scorer_for
@@ -59,27 +56,27 @@ def run(args: argparse.Namespace) -> None:
                 f"{own} in the ontology's own file count only if that is given as --data too."
             )
 
-    def rows() -> Iterator[tuple[Any, ...]]:
-        while chunk := list(islice(lines, _BATCH)):
-            numbers, texts = zip(*chunk, strict=True)
+    def batches() -> Batches:
+        for numbers, texts in lines:
             result = score(batch := model.reader.read(texts))
-            axioms: list[Any] = batch.axioms()
+            axioms: list[Any] = batch.axioms() if options.for_people(args) else batch.texts()
             for row, error in sorted(result.errors.items()):
                 placed = error.at(input_name(args.axioms), numbers[row])
                 if not args.keep_going:
                     raise placed
                 log.warning("%s", placed)
                 axioms[row] = axioms[row] or texts[row]
-            columns = [axioms, *result.figures()]
+            columns = [axioms, result.score, result.low, result.high, *result.words()]
             if args.explain:
                 predicted = zip(axioms, result.source == Source.PREDICTED, strict=True)
                 columns.append([_explanation(model, x) if yes else "" for x, yes in predicted])
-            yield from zip(*columns, strict=True)
+            yield columns
 
-    write_table(args, [*Scores.fields, *["explanation"] * args.explain], rows(), model.signature)
+    titles = [*Scores.fields, *["explanation"] * args.explain]
+    write_batches(args, titles, batches(), model.signature)
 
 
-def _explanation(model: "axiomscore.Model", axiom: Axiom) -> str:
+def _explanation(model: "axiomscore.Model", axiom: Axiom | str) -> str:
     return "; ".join(
         f"{precedent.axiom.render(model.reader.names.display)} scored {precedent.score:.2f}"
         for precedent in model.explain(axiom)

@@ -22,8 +22,7 @@ def sample_labels(evidence: Evidence, kind: Kind, seed: int, least: int = 1) -> 
         return no_pairs(), np.empty(0)
     kb, rng = evidence.kb, np.random.default_rng(seed)
     left, right = (kb.logic_of(sort).hierarchy for sort in kind.sorts)
-    overlaps = _overlaps(evidence, kind)[: left.size, : right.size]
-    sizes = overlaps[:, [0]].toarray()[:, 0], evidence.extents(kind.sorts[1]).sizes[: right.size]
+    overlaps, sizes = _overlaps(evidence, kind)
     lefts, rights = (
         np.flatnonzero(h.node * (n >= least)) for h, n in zip((left, right), sizes, strict=True)
     )
@@ -46,10 +45,27 @@ def sample_labels(evidence: Evidence, kind: Kind, seed: int, least: int = 1) -> 
     return pairs.astype(np.int64), evidence.counts(kind, *pairs.T).score
 
 
-def _overlaps(evidence: Evidence, kind: Kind) -> Sparse:
+def overlapping(evidence: Evidence, kind: Kind, least: int) -> tuple[Ids, Floats, tuple[Ids, Ids]]:
+    """Every pair that shares a member, with its score, and the sizes of each side's terms.
+
+    A term with fewer than `least` members is taken to have none.
+    """
+    overlaps, sizes = _overlaps(evidence, kind)
+    first, second = (x * (x >= least) for x in sizes)
+    left, right = overlaps.nonzero()
+    kept = (first[left] > 0) & (second[right] > 0) & ((left <= right) | (not kind.symmetric))
+    pairs = np.column_stack([left, right])[kept].astype(np.int64)
+    return pairs, evidence.counts(kind, *pairs.T).score, (first, second)
+
+
+def _overlaps(evidence: Evidence, kind: Kind) -> tuple[Sparse, tuple[Ids, Ids]]:
+    """Among the terms of the ontology, with the sizes of each side's."""
+    left, right = (len(evidence.kb.signature.of(sort)) for sort in kind.sorts)
     if kind.compares:
-        return evidence.extents(kind.sorts[0]).overlaps
-    return evidence.population.usage(kind) @ evidence.types.closed
+        found = evidence.extents(kind.sorts[0]).overlaps[:left, :right]
+    else:
+        found = (evidence.population.usage(kind) @ evidence.types.closed)[:left, :right]
+    return found, (found[:, [0]].toarray()[:, 0], evidence.extents(kind.sorts[1]).sizes[:right])
 
 
 def _related(kb: Ontology, kind: Kind, hierarchy: Hierarchy, sampler: "_Sampler") -> list[Ids]:

@@ -1,12 +1,18 @@
 """Files of candidate axioms."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
+from typing import TypeAlias
 
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.tables import read_table
 from axiomscore.files.inputs import Input, PathLike, open_input
 from axiomscore.files.syntax import is_ontology
+
+_BATCH = 8192
+Lines: TypeAlias = tuple[Sequence[int], Sequence[str]]
+"""The numbers of some lines, and their texts."""
 
 
 def read_candidates(
@@ -16,22 +22,43 @@ def read_candidates(
 
     Nothing is parsed. An ontology gives its own axioms of these `kinds`, at line 0.
     """
+    return _singly(candidate_batches(path, kinds))
+
+
+def candidate_batches(path: PathLike, kinds: Collection[Kind]) -> Iterator[Lines]:
     with open_input(path) as source:
         if (records := read_table(source)) is not None:
-            for line, cells in records:
-                yield line, cells["axiom"]
+            yield from _batched((line, cells["axiom"]) for line, cells in records)
         elif is_ontology(source):
-            yield from _stated(source, kinds)
+            yield from _batched(_stated(source, kinds))
         else:
-            yield from candidate_lines(source)
+            yield from _listed(source)
 
 
 def candidate_lines(source: Input) -> Iterator[tuple[int, str]]:
     """The (line, text) of each entry in a plain list."""
-    for line, text in enumerate(source.text(), 1):
-        text = text.strip()
-        if text and text[0] != "#":
-            yield line, _unquoted(text) if text[0] == '"' else text
+    return _singly(_listed(source))
+
+
+def _listed(source: Input) -> Iterator[Lines]:
+    lines, start = map(str.strip, source.text()), 1
+    while texts := list(islice(lines, _BATCH)):
+        numbers = range(start, start := start + len(texts))
+        if min(texts) >= "$":  # which an empty line, a comment and a quotation sort before
+            yield numbers, texts
+        else:
+            entries = zip(numbers, texts, strict=True)
+            yield from _batched((n, _unquoted(x)) for n, x in entries if x and x[0] != "#")
+
+
+def _batched(entries: Iterator[tuple[int, str]]) -> Iterator[Lines]:
+    while batch := list(islice(entries, _BATCH)):
+        numbers, texts = zip(*batch, strict=True)
+        yield numbers, texts
+
+
+def _singly(batches: Iterator[Lines]) -> Iterator[tuple[int, str]]:
+    return (entry for batch in batches for entry in zip(*batch, strict=True))
 
 
 def _unquoted(text: str) -> str:

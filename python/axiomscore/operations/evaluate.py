@@ -24,6 +24,10 @@ from axiomscore.rows import Rows
 log = logging.getLogger(__name__)
 
 _CURVE = (0.05, 0.15, 0.4)
+_FIELDS = (
+    *("kind", "method", "axioms", "rmse", "explained_variance", "accuracy", "coverage"),
+    *("precision", "recall", "accepted_coverage"),
+)
 
 
 @checked
@@ -64,8 +68,7 @@ def evaluate(
     ]
     if picture:
         picture.draw(curves)
-    fields = ("kind", "method", "axioms", "rmse", "explained_variance", "accuracy", "coverage")
-    return Rows((result for curve in curves for result in curve[1.0]), fields)
+    return Rows((result for curve in curves for result in curve[1.0]), _FIELDS)
 
 
 def _compare(

@@ -12,6 +12,7 @@ from axiomscore.axioms.terms import Axiom
 from axiomscore.axioms.unscored import UNREADABLE, individuals_in, is_assertion
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.evidence import Evidence
+from axiomscore.evidence.labels import overlapping
 from axiomscore.evidence.read import DataInput, load_evidence
 from axiomscore.evidence.sources import sources_of
 from axiomscore.ontology.decided import Decided
@@ -22,7 +23,7 @@ from axiomscore.prediction.archive import pack
 from axiomscore.prediction.expressions.fit import fit_expression_predictor
 from axiomscore.prediction.methods import check_method
 from axiomscore.prediction.model import EXPRESSIONS, Model
-from axiomscore.prediction.pairs import Labels
+from axiomscore.prediction.pairs import Labels, Overlaps
 from axiomscore.prediction.predictor import Part
 from axiomscore.prediction.privacy import SMALLEST_GROUP, public_of
 from axiomscore.prediction.schema.fit import fit_schema
@@ -63,21 +64,22 @@ def train(
     kb = kb.with_data(evidence.kb.data) if evidence else kb
     decided = Decided(kb, decisions)
 
-    def fitted(labels: Mapping[Kind, Labels], source: str) -> dict[str, Part]:
-        return {
-            kind: fit_part(
-                kb, kind, Labels.decided(decided, kind).joined(labels[kind]), source, method, seed
-            )
-            for kind in track(labels, "Training")
-        }
+    def fitted(kind: Kind, labels: Labels, overlaps: Overlaps | None = None) -> Part:
+        known = Labels.decided(decided, kind).joined(labels)
+        return fit_part(kb, kind, known, method, seed, overlaps)
 
-    parts = fitted(given, "given") if given else {}
+    parts: dict[str, Part] = {
+        x: fitted(x, given[x]) for x in (track(given, "Training") if given else ())
+    }
     if evidence:
         shown, others = (
             public_of(public, evidence, prefixes),
             [k for k in PAIR_KINDS if k not in given],
         )
-        parts |= fitted(computed_labels(evidence, others, seed, shown.smallest_class), "computed")
+        samples = computed_labels(evidence, others, seed, shown.smallest_class)
+        for kind in track(samples, "Training"):
+            pairs, exact, sizes = overlapping(evidence, kind, shown.smallest_class)
+            parts[kind] = fitted(kind, samples[kind], Overlaps(Labels(pairs, exact), sizes))
         far = Scorer(evidence).far_from_data(shown.smallest_class)
         wanted = [
             kind for kind in CLASS_KINDS if kind in others and (kind not in parts or far.any())

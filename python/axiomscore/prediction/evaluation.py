@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.metrics import explained_variance_score
 
-from axiomscore.arrays import Floats, Ids
+from axiomscore.arrays import Floats, Ids, Mask
 from axiomscore.axioms.kinds import Kind
 from axiomscore.errors import AxiomScoreError
+from axiomscore.ontology.entailment import Status
 from axiomscore.ontology.ontology import Ontology
 from axiomscore.prediction.methods import regressor
-from axiomscore.prediction.pairs import Labels, folds, pair_groups
+from axiomscore.prediction.pairs import Labels, folds, pair_groups, statuses_of
 from axiomscore.progress import track
 
 FOLDS = 5
@@ -26,6 +27,8 @@ class Evaluation(NamedTuple):
     predicted: Floats
     low: Floats
     high: Floats
+    is_open: Mask
+    """The ontology neither entails nor contradicts the axiom."""
 
     def __repr__(self) -> str:
         return f"<Evaluation of {self.method} on {self.axioms:,} {self.kind}: RMSE {self.rmse:.3f}>"
@@ -51,8 +54,33 @@ class Evaluation(NamedTuple):
     @property
     def coverage(self) -> float:
         """The share of true scores inside their intervals; NaN for a method without any."""
+        return self._covered(np.ones(self.axioms, dtype=bool))
+
+    @property
+    def precision(self) -> float:
+        """Of the open axioms that the prediction accepts, the share that the truth accepts."""
+        return _share(self._accepted(self.truth)[self._accepted(self.predicted)])
+
+    @property
+    def recall(self) -> float:
+        """Of the open axioms that the truth accepts, the share that the prediction accepts."""
+        return _share(self._accepted(self.predicted)[self._accepted(self.truth)])
+
+    @property
+    def accepted_coverage(self) -> float:
+        """The coverage of the open axioms that the truth accepts."""
+        return self._covered(self._accepted(self.truth))
+
+    def _accepted(self, scores: Floats) -> Mask:
+        return self.is_open & (scores > self.kind.acceptance)
+
+    def _covered(self, rows: Mask) -> float:
         inside = (self.low <= self.truth) & (self.truth <= self.high)
-        return np.nan if np.isnan(self.low).any() else float(inside.mean())
+        return np.nan if np.isnan(self.low).any() else _share(inside[rows])
+
+
+def _share(marks: Mask) -> float:
+    return float(marks.mean()) if len(marks) else np.nan
 
 
 def assign_folds(pairs: Ids, split: str, seed: int) -> Ids:
@@ -86,4 +114,6 @@ def cross_validate(
             results[:, test] = fitted.predict_interval(labels.pairs[test])
         else:
             results[0, test] = fitted.predict(labels.pairs[test])
-    return Evaluation(kind, method, labels.scores, *results)
+    predicted, low, high = results
+    is_open = statuses_of(kb, kind, labels.pairs) == Status.OPEN
+    return Evaluation(kind, method, labels.scores, predicted, low, high, is_open)

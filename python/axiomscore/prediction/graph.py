@@ -51,6 +51,14 @@ class Value:
         """`take` for two vectors, several times faster."""
         return self.op("GatherElements", indices)
 
+    def clip(self, least: "Operand | None", most: "Operand | None") -> "Value":
+        raised = self if least is None else self.op("Max", least)
+        return raised if most is None else raised.op("Min", most)
+
+    def __gt__(self, other: Operand) -> "Value":
+        """1.0 or 0.0, so that a formula serves for NumPy's arrays too."""
+        return self.op("Greater", other).cast()
+
     def __add__(self, other: Operand) -> "Value":
         return self.op("Add", other)
 

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from axiomscore.arrays import Floats, Ids
 from axiomscore.axioms.kinds import PAIR_KINDS, Kind
@@ -36,6 +37,22 @@ class Labels(NamedTuple):
         pairs, scores = np.vstack([self.pairs, other.pairs]), np.append(self.scores, other.scores)
         kept = np.sort(np.unique(pairs, axis=0, return_index=True)[1])
         return Labels(pairs[kept], scores[kept])
+
+
+class Overlaps(NamedTuple):
+    """All that the data says of the terms with enough members: other pairs of them share none."""
+
+    labels: Labels
+    """The exact score of each pair that shares a member."""
+    sizes: tuple[Ids, Ids]
+    """The members of each left and each right term; 0 if they are too few to count."""
+
+
+def statuses_of(ontology: Ontology, kind: Kind, pairs: Ids) -> NDArray[np.int8]:
+    """The `Status` of each pair. A domain or a range is open."""
+    if not kind.compares:
+        return np.zeros(len(pairs), dtype=np.int8)
+    return ontology.logic_of(kind.sorts[0]).status(kind, *pairs.T)
 
 
 def sides_of(ontology: Ontology, kind: Kind) -> Sides:

@@ -43,7 +43,8 @@ class Scores(Table, Sequence[Score]):
 
     def __iter__(self) -> Iterator[Score]:
         axioms = [getattr(each, "axiom", each) for each in self.axioms or [None] * len(self)]
-        return map(Score._make, zip(axioms, *self.figures(), strict=True))
+        figures = (column.tolist() for column in (self.score, self.low, self.high))
+        return map(Score._make, zip(axioms, *figures, *self.words(), strict=True))
 
     def __getitem__(self, at: Any) -> Any:
         if isinstance(at, slice):
@@ -54,11 +55,11 @@ class Scores(Table, Sequence[Score]):
         logic = "" if row in self.errors else str(Status(self.logic[row]))
         return Score._make((getattr(given, "axiom", given), *figures, logic, self.source[row]))
 
-    def figures(self) -> list[list[Any]]:
-        """The columns after the axiom, as lists."""
+    def words(self) -> tuple[list[str], list[str]]:
+        """The columns `logic` and `source`."""
         logic = np.array(list(map(str, Status)), dtype=object)[self.logic]
         logic[list(self.errors)] = ""
-        return [column.tolist() for column in (self.score, self.low, self.high, logic, self.source)]
+        return logic.tolist(), self.source.tolist()
 
     def fill(self, rows: Ids, parts: "Scores") -> None:
         """Set ascending rows from their parts. A row that has several takes its worst."""

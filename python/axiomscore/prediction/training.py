@@ -7,13 +7,16 @@ from axiomscore.axioms.kinds import Kind
 from axiomscore.ontology.ontology import Ontology
 from axiomscore.prediction.graph import Graph
 from axiomscore.prediction.methods import regressor
-from axiomscore.prediction.pairs import Labels
+from axiomscore.prediction.pairs import Labels, Overlaps
 from axiomscore.prediction.predictor import Part
 
 
-def fit_part(kb: Ontology, kind: Kind, labels: Labels, source: str, method: str, seed: int) -> Part:
-    """`source` says where the labels come from: "given" or "computed"."""
-    fitted = regressor(method, kb, kind, seed).fit(*labels)
+def fit_part(
+    kb: Ontology, kind: Kind, labels: Labels, method: str, seed: int, overlaps: Overlaps | None
+) -> Part:
+    """`overlaps` is for labels that were computed. The paper's methods have no use for it."""
+    fitted, source = regressor(method, kb, kind, seed), "computed" if overlaps else "given"
+    fitted.fit(*labels, *[overlaps] * (method == "auto"))
     facts = {"source": source, "method": method, "axioms": len(labels.scores), **fitted.facts_}
     return Part(fitted.to_onnx(), facts, labels._asdict())
 

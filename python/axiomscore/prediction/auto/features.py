@@ -1,5 +1,6 @@
 """What the trees see: the ridge's prediction, and a profile of each side."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +23,10 @@ FEATURES = (
     "ridge",
     *(f"{side} {name}" for side in ("left", "right") for name in _OF_SIDE),
     *("same", "disjoint", "mean of case", "related"),
+    *("labels alike", "difference in depth"),
 )
+IN_GRAPH = len(FEATURES) - 2
+"""The others are too slow for the graph, and serve only the pairs that are tabulated."""
 RIDGE, CASE_MEAN, RELATED = map(FEATURES.index, ("ridge", "mean of case", "related"))
 UNSCORED = FEATURES.index("left unscored"), FEATURES.index("right unscored")
 _PENALTIES = (0.15, 0.6, 2.4, 10.0, 40.0)
@@ -82,7 +86,8 @@ class Features:
             left, right = self._nodes[:, chosen]
             place = np.arange(len(chosen)), self._cases[chosen]
             profiles = [table[place] for table in self._profiles(subset, (left, right))]
-            blocks.append(np.column_stack([self._held_out[chosen, subset], *profiles]))
+            ridge = self._held_out[chosen, subset]
+            blocks.append(np.column_stack([ridge, *profiles, *self._of_pairs(left, right)]))
         left_fold = self._term_folds[0, axioms]
         return HeldOut(
             np.concatenate(blocks, dtype=np.float32),
@@ -94,26 +99,45 @@ class Features:
             without_left=subsets == _FOLDS + left_fold,
         )
 
-    def add_to(self, left: Value, right: Value) -> Value:
-        """The features, from the two sides' rows."""
+    def of(self, rows: Ids) -> Floats:
+        """All the features of left nodes, right nodes and cases."""
+        left, right, case = rows
+        first, second, *profiles = (
+            x[y, case] for x, y in zip(self._tables, [left, right] * 2, strict=True)
+        )
+        columns = (first * second).sum(axis=1), *profiles, *self._of_pairs(left, right)
+        return np.column_stack(columns).astype(np.float32)
+
+    def add_to(self, left: Value, right: Value) -> tuple[Value, Value]:
+        """The ridge's prediction and the features, from rows as `Lookup.graph` gives them."""
+        # Half precision halves the file; ONNX Runtime widens it once, on loading.
+        stored = (
+            np.vstack([x[:, UNRELATED], x[:, DISJOINT]], dtype=np.float16) for x in self._tables
+        )
+        first, second, *profiles = (
+            row.graph.constant(table).cast().take(row)
+            for table, row in zip(stored, [left, right] * 2, strict=True)
+        )
+        ridge = (first * second) @ np.ones((_RANK + 2, 1), dtype=np.float32)
+        return ridge.reshape(-1), ridge.op("Concat", *profiles, axis=1)
+
+    @cached_property
+    def _tables(self) -> tuple[Floats, ...]:
+        """Each side's vectors, whose product is the ridge's prediction, and then its profiles."""
         everything = np.arange(len(self._traits[0].shape)), np.arange(len(self._traits[1].shape))
         own_left, own_right = (e[:, :, None] for e in self._ridge.effects(-1, everything))
         lefts, rights = self._ridge.factors(-1, _RANK)
         own_left = own_left + self._ridge.means[:, -1:]
-        vectors = (
-            np.dstack([lefts, own_left, np.ones_like(own_left)]),
-            np.dstack([rights, np.ones_like(own_right), own_right]),
+        return (
+            np.concatenate([lefts, own_left, np.ones_like(own_left)], 2, dtype=np.float32),
+            np.concatenate([rights, np.ones_like(own_right), own_right], 2, dtype=np.float32),
+            *self._profiles(-1, everything),
         )
 
-        def looked_up(tables: tuple[Floats, ...]) -> list[Value]:
-            # Half precision halves the file; ONNX Runtime widens it once, on loading.
-            stored = (np.vstack([*table.swapaxes(0, 1)], dtype=np.float16) for table in tables)
-            pairs = zip(stored, (left, right), strict=True)
-            return [row.graph.constant(table).cast().take(row) for table, row in pairs]
-
-        first, second = looked_up(vectors)
-        ridge = (first * second) @ np.ones((_RANK + 2, 1), dtype=np.float32)
-        return ridge.op("Concat", *looked_up(self._profiles(-1, everything)), axis=1)
+    def _of_pairs(self, left: Ids, right: Ids) -> tuple[Floats, Floats]:
+        first, second = self._traits
+        alike = np.einsum("ij,ij->i", first.sound[left], second.sound[right])
+        return alike, np.exp(first.shape[left, 0]) - np.exp(second.shape[right, 0])
 
     def _best_penalty(self, known: Mask) -> float:
         # On many axioms a few folds tell as much as all.

@@ -1,6 +1,6 @@
-"""How two terms are related, and whether they were scored, looked up inside an ONNX graph."""
+"""How two terms are related, and the table of pairs that an ONNX graph need not compute."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -13,28 +13,17 @@ from axiomscore.prediction.pairs import Sides
 SAME, ABOVE, BELOW, DISJOINT, UNRELATED = range(5)
 CASES = 5
 
-_DECIMALS = 4  # few distinct scores keep entries small, and false hits to one in 10^13
 _MAX_GROUPS = 1024
 _MAX_EVICTIONS = 500
-
-
-class Found(NamedTuple):
-    left: Value
-    """With `right`, each side's row: `case * nodes + node`.
-
-    So the rows of the commonest case lie together, and stay in the cache.
-    """
-    right: Value
-    is_scored: Value
-    score: Value
-    """The training score, where the pair or an equivalent one has any."""
+_STEPS = np.array([10_000, 100, 100])
+"""For a score and its interval. Few distinct entries keep false hits to one in 10^11."""
 
 
 class Lookup:
     """A symmetric type gets the deeper term first, so both orders score exactly the same."""
 
     def __init__(self, sides: Sides, symmetric: bool) -> None:
-        self._symmetric, self._hierarchies = symmetric, [side.hierarchy for side in sides]
+        self._symmetric, self.hierarchies = symmetric, [side.hierarchy for side in sides]
         self._related = sides[0].hierarchy.above if sides[0] is sides[1] else None
         self._groups = None
         if self._related and len(sides[0].disjoint_pairs):
@@ -42,67 +31,76 @@ class Lookup:
 
     def rows(self, pairs: Ids) -> Ids:
         """The left nodes, right nodes and cases of (n, 2) term ids, as the graph finds them."""
-        nodes = np.array([side.node[pairs[:, i]] for i, side in enumerate(self._hierarchies)])
+        nodes = np.array([side.node[pairs[:, i]] for i, side in enumerate(self.hierarchies)])
         left, right = np.sort(nodes, axis=0)[::-1] if self._symmetric else nodes
         case = np.full(len(pairs), UNRELATED)
         if self._groups:
             group, apart = self._groups
-            case[apart[group[pairs[:, 0]], group[pairs[:, 1]]]] = DISJOINT
+            case[apart[group[left], group[right]]] = DISJOINT
         if self._related:
             case[self._related.holds(left, right)] = BELOW
             case[self._related.holds(right, left)] = ABOVE
             case[left == right] = SAME
         return np.array([left, right, case])
 
-    def add_to(self, graph: Graph, rows: Ids, scores: Floats) -> Found:
-        """Look up the inputs `left` and `right`, given the rows and scores of training axioms.
+    def related(self) -> Ids:
+        """The rows of all pairs of which one lies under the other."""
+        if not self._related:
+            return np.empty((3, 0), dtype=np.int64)
+        lower, upper = np.divmod(self._related.keys, self._related.size)
+        rows = np.array([lower, upper, np.where(lower == upper, SAME, BELOW)])
+        mirrored = np.array([upper, lower, np.full_like(lower, ABOVE)])[:, lower != upper]
+        return rows if self._symmetric else np.hstack([rows, mirrored])
+
+    def graph(
+        self, rows: Ids, figures: Floats, compute: Callable[[Value, Value], Sequence[Value]]
+    ) -> bytes:
+        """From ids to a score, low and high. `figures` has them for `rows`, which must hold all
+        related pairs. The others go to `compute`, as `node`, or `nodes + node` if disjoint.
 
         A pair's key is the sum of a random code for each side. The hash table holds `key ^ entry`,
-        so a probe gives a small entry, `8 * place of the score + case`, or else a huge number.
+        so a probe gives a small entry, the place of the figures, or else a huge number.
         """
-        sizes = [side.nodes for side in self._hierarchies]
+        graph, sizes = Graph(), [side.nodes for side in self.hierarchies]
         lefts, rights = np.random.default_rng(0).integers(2**62, size=(2, max(sizes)))
         rights = lefts if self._symmetric else rights
-        keys, first, repeat = np.unique(lefts[rows[0]] + rights[rows[1]], True, True)
-        means = np.round(np.bincount(repeat, scores) / np.bincount(repeat), _DECIMALS)
-        values, place = np.unique(means, return_inverse=True)
-        entries, unscored = 8 * place + rows[2, first], 8 * len(values)
-        if self._related:
-            lower, upper = np.divmod(self._related.keys, sizes[0])
-            more, cases = lefts[lower] + rights[upper], np.where(lower == upper, SAME, BELOW)
-            if not self._symmetric:
-                more = np.append(more, lefts[upper] + rights[lower])
-                cases = np.append(cases, np.full_like(cases, ABOVE))
-            keys, kept = np.unique(np.append(keys, more), return_index=True)
-            entries = np.append(entries, unscored + cases)[kept]
+        keys = lefts[rows[0]] + rights[rows[1]]
+        values, entries = _distinct(figures)
         slots, moduli = _cuckoo(keys)
         table = graph.constant(np.where(slots < 0, 0, (keys ^ entries)[slots]))
 
-        terms = [
-            graph.checked(name, side.size)
-            for name, side in zip(("left", "right"), self._hierarchies, strict=True)
-        ]
+        def of(by_term: Ids, terms: Value) -> Value:
+            return graph.constant(by_term).at(terms)
 
-        def of(side: int, by_term: Ids) -> Value:
-            return graph.constant(by_term).at(terms[side])
-
-        left_node, right_node = (side.node for side in self._hierarchies)
-        key = of(0, lefts[left_node]) + of(1, rights[right_node])
+        left_node, right_node = (side.node for side in self.hierarchies)
+        first, second = (
+            graph.checked("left", len(left_node)),
+            graph.checked("right", len(right_node)),
+        )
+        key = of(lefts[left_node], first) + of(rights[right_node], second)
         probes = [table.at(key.op("Mod", modulus)).op("BitwiseXor", key) for modulus in moduli]
-        otherwise: Value | int = unscored + UNRELATED
-        if self._groups:
-            group, apart = self._groups
-            by_cell = graph.constant(unscored + np.where(apart, DISJOINT, UNRELATED).ravel())
-            otherwise = by_cell.at(of(0, group * len(apart)) + of(1, group))
-        entry = graph.op("Min", *probes, otherwise)
-        left, right = of(0, left_node), of(1, right_node)
+        entry = graph.op("Min", *probes, len(values))
+        rest = entry.op("Equal", len(values)).op("NonZero").reshape(-1)
+        left, right = of(left_node, first.at(rest)), of(right_node, second.at(rest))
         if self._symmetric:
             left, right = left.op("Max", right), left.op("Min", right)
-        starts = {n: graph.constant(np.arange(unscored + 8) % 8 * n).at(entry) for n in sizes}
-        score = graph.constant(np.repeat(np.append(values, 0).astype(np.float32), 8)).at(entry)
-        return Found(
-            left + starts[sizes[0]], right + starts[sizes[1]], entry.op("Less", unscored), score
-        )
+        if self._groups:
+            group, apart = self._groups
+            start = of(apart.ravel() * sizes[0], of(group * len(apart), left) + of(group, right))
+            left, right = left + start, right + start
+        columns = zip(np.pad(values, [(0, 1), (0, 0)]).T, compute(left, right), strict=True)
+        score, low, high = (of(x, entry).op("ScatterElements", rest, y) for x, y in columns)
+        return graph.build({"score": score, "low": low, "high": high})
+
+
+def _distinct(figures: Floats) -> tuple[Floats, Ids]:
+    """The different rows, with the intervals rounded outwards, and the place of each."""
+    score = np.rint(figures[:, 0] * _STEPS[0])
+    rounded = score / (_STEPS[0] / _STEPS[1])
+    low = np.floor(np.minimum(figures[:, 1] * _STEPS[1], rounded))
+    high = np.ceil(np.maximum(figures[:, 2] * _STEPS[2], rounded))
+    _, first, place = np.unique((score * 1000 + low) * 1000 + high, True, True)
+    return (np.column_stack([score, low, high])[first] / _STEPS).astype(np.float32), place
 
 
 def _cuckoo(keys: Ids) -> tuple[Ids, tuple[int, int]]:
@@ -125,7 +123,7 @@ def _cuckoo(keys: Ids) -> tuple[Ids, tuple[int, int]]:
 
 
 def _disjoint_groups(logic: Logic) -> tuple[Ids, Mask]:
-    """Groups of terms under the same declared-disjoint terms, and which groups are disjoint.
+    """Groups of nodes under the same declared-disjoint terms, and which groups are disjoint.
 
     Past `_MAX_GROUPS`, only the declarations about the largest branches count.
     """
@@ -139,5 +137,5 @@ def _disjoint_groups(logic: Logic) -> tuple[Ids, Mask]:
         _, first, group = np.unique(under @ marks[: len(declaring)], True, True)
         if len(first) <= _MAX_GROUPS:
             apart = under[first] @ logic.declared[declaring][:, declaring] @ under[first].T
-            return group[hierarchy.node], apart.toarray()
+            return group, apart.toarray()
         declaring = declaring[: len(declaring) * 3 // 4]

@@ -6,31 +6,35 @@ import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
-from axiomscore.arrays import Floats, Ids, Mask
+from axiomscore.arrays import Floats, Ids
 from axiomscore.axioms.kinds import Kind
+from axiomscore.ontology.entailment import Status
 from axiomscore.ontology.ontology import Ontology
 from axiomscore.prediction.auto.features import (
     CASE_MEAN,
     FEATURES,
     RIDGE,
-    UNSCORED,
     Features,
     HeldOut,
 )
+from axiomscore.prediction.auto.intervals import Intervals
 from axiomscore.prediction.auto.lookup import Lookup
+from axiomscore.prediction.auto.table import Fitted, graph_of
 from axiomscore.prediction.auto.traits import traits_of
 from axiomscore.prediction.auto.trees import Size, Trees
-from axiomscore.prediction.graph import Graph, Value
-from axiomscore.prediction.pairs import checked_pairs, pair_groups, sides_of
+from axiomscore.prediction.pairs import (
+    Labels,
+    Overlaps,
+    checked_pairs,
+    pair_groups,
+    sides_of,
+    statuses_of,
+)
 from axiomscore.prediction.runtime import Session
 
-# The checks have less data and fewer trees than the final model, which then covers 90%.
-_CHECKED_COVERAGE = 0.885
-_CORRECTION = Size(12, 10, 5), Size(32, 15, 5)
+_CORRECTION = Size(16, 12, 5), Size(32, 15, 5)
 _CHECK = Size(8, 10, 5), Size(8, 15, 5)
-_WIDTH = Size(3, 7, 12), None
 _MAX_TREE_ROWS = 60_000
-_LEAST_WIDTH = 1e-3
 _FEW_AXIOMS = 28  # with so few, go only half way from the mean of the case to the prediction
 
 
@@ -42,7 +46,7 @@ class AutoRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.kind = kind
         self.seed = seed
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, overlaps: Overlaps | None = None) -> Self:
         sides = sides_of(self.ontology, self.kind)
         pairs, scores = checked_pairs(X, self.ontology, self.kind), np.asarray(y, dtype=float)
         traits = {
@@ -75,19 +79,15 @@ class AutoRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         least, greatest = self.kind.score_range
         predicted = np.clip(plain + trust * (predicted - plain), least, greatest)
         errors, recall = np.abs(predicted - held.scores), _recall(rows, scores, held, predicted)
+        is_open = statuses_of(self.ontology, self.kind, pairs)[held.axioms] == Status.OPEN
+        intervals = Intervals(self.kind, held, predicted, is_open, self.seed)
+        correction = Trees(*_CORRECTION, held, self.seed).fit(residuals)
 
-        graph = Graph()
-        found = lookup.add_to(graph, rows, scores * recall)
-        matrix = features.add_to(found.left, found.right)
-        blend = _weighted(matrix, {RIDGE: trust, CASE_MEAN: 1 - trust})
-        correction = Trees(*_CORRECTION, held, self.seed).add_to(matrix, residuals) * trust
-        guess = blend + correction
-        # The trees saw only held-out axioms, and would smooth away a known exception.
-        score = found.is_scored.op("Where", found.score + guess * (1 - recall), guess)
-        score = score.op("Clip", least, greatest)
-        width = _half_width(held, errors, matrix, self.seed)
-        low, high = (score - width).op("Max", least), (score + width).op("Min", greatest)
-        self.graph_ = graph.build({"score": score, "low": low, "high": high})
+        def beside_ridge(matrix: Floats) -> Floats:
+            return matrix[:, CASE_MEAN] * (1 - trust) + correction.predict(matrix) * trust
+
+        fitted = Fitted(lookup, features, intervals, beside_ridge, trust, recall)
+        self.graph_ = graph_of(fitted, Labels(pairs, scores), overlaps, self.seed)
         self.facts_ = {
             "validation_rmse": round(float(np.sqrt(np.mean(errors[held.without_pair] ** 2))), 4),
             "features": FEATURES,
@@ -126,24 +126,3 @@ def _recall(rows: Ids, scores: Floats, held: HeldOut, predicted: Floats) -> floa
     # One imagined twin that agrees keeps a few real ones from deciding.
     misses = (held.scores - predicted)[chosen]
     return _slope(np.append(pulls, scores.std()), np.append(misses, scores.std()))
-
-
-def _weighted(matrix: Value, by_feature: dict[int, float]) -> Value:
-    # As a column: ONNX Runtime multiplies by a plain vector fifteen times more slowly.
-    weights = np.zeros((len(FEATURES), 1), dtype=np.float32)
-    weights[list(by_feature), 0] = list(by_feature.values())
-    return (matrix @ weights).reshape(-1)
-
-
-def _half_width(held: HeldOut, errors: Floats, matrix: Value, seed: int) -> Value:
-    """The expected error, stretched until it covers held-out errors, more for unscored terms."""
-    trees, table, sizes = Trees(*_WIDTH, held, seed), held.features, errors + _LEAST_WIDTH
-    expected = np.maximum(trees.cross_predict(sizes, held.pair_fold), _LEAST_WIDTH)
-
-    def stretch(rows: Mask) -> float:
-        level = min(1, _CHECKED_COVERAGE * (1 + 1 / max(1, rows.sum())))
-        return float(np.quantile(sizes[rows] / expected[rows], level)) if rows.any() else 0.0
-
-    usual = stretch(held.without_pair)
-    extra = {place: max(0, stretch(table[:, place] > 0) - usual) for place in UNSCORED}
-    return trees.add_to(matrix, sizes) * (_weighted(matrix, extra) + usual)

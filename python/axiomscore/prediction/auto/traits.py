@@ -10,7 +10,8 @@ from sklearn.preprocessing import normalize
 from axiomscore.arrays import Floats, Sparse
 from axiomscore.axioms.vocabulary import Vocabulary
 from axiomscore.ontology.hierarchy import Hierarchy
-from axiomscore.prediction.schema.words import words
+from axiomscore.prediction.schema.vectors import static_vectors
+from axiomscore.prediction.schema.words import spaced, words
 
 # The product of two ancestor sets is quadratic, so a long one keeps only its two ends.
 _HIGHEST, _NEAREST = 7, 3
@@ -26,6 +27,8 @@ class Traits:
     """To multiply with the other side's: the node and its ancestors."""
     shape: Floats
     """For the trees: depth, descendants, length of the label, amount of annotation."""
+    sound: Floats
+    """The label's vector."""
 
 
 def traits_of(hierarchy: Hierarchy, terms: Vocabulary) -> Traits:
@@ -54,4 +57,5 @@ def traits_of(hierarchy: Hierarchy, terms: Vocabulary) -> Traits:
         sparse.hstack([itself, normalize(ancestors) * 0.5, wording * 0.5], "csr", np.float32),
         sparse.hstack([itself * 0.7, normalize(ends)], "csr", np.float32),
         np.column_stack(shape),
+        static_vectors([spaced(labels[term]) for term in hierarchy.representative]),
     )

@@ -1,4 +1,4 @@
-"""The trees on top of the ridge. Walking them is most of the time that a prediction takes."""
+"""The trees on top of the ridge."""
 
 from typing import Any, NamedTuple
 
@@ -6,15 +6,14 @@ import numpy as np
 from sklearn.ensemble import ExtraTreesRegressor
 
 from axiomscore.arrays import Floats, Ids, Mask
-from axiomscore.prediction.auto.features import RELATED, RIDGE, HeldOut
-from axiomscore.prediction.graph import Value
+from axiomscore.prediction.auto.features import IN_GRAPH, RELATED, RIDGE, HeldOut
 from axiomscore.prediction.runtime import threads
 
 _CHECK_FOLDS = 4
 _MAX_LEAVES = 2000
 _WORK_A_THREAD = 50_000
 _SPECIAL_SHARE = 0.75
-_RELEARNED = 0.5  # of the ridge's prediction, by the large forest, so that the two err differently
+_RELEARNED = 0.5  # of the ridge's prediction, by the second forest, so that the two err differently
 
 
 class Size(NamedTuple):
@@ -22,21 +21,18 @@ class Size(NamedTuple):
     depth: int
     leaf: int
 
-    def forest(self, rows: int, seed: int) -> ExtraTreesRegressor:
+    def forest(self, rows: int, seed: int, features: float = 0.75) -> ExtraTreesRegressor:
         return ExtraTreesRegressor(
             self.trees,
             max_depth=self.depth,
             min_samples_leaf=max(self.leaf, rows // _MAX_LEAVES),
-            max_features=0.75,
+            max_features=features,
             random_state=seed,
         )
 
 
 class Trees:
-    """A small forest for all pairs, and perhaps a large one that joins in for related pairs.
-
-    Few of the pairs that a search tries are related, and they are the hard ones.
-    """
+    """A forest for all pairs, and perhaps another that joins in for related pairs."""
 
     def __init__(self, size: Size, size_if_related: Size | None, held: HeldOut, seed: int) -> None:
         self._size, self._size_if_related, self._seed = size, size_if_related, seed
@@ -50,41 +46,33 @@ class Trees:
         for fold in np.unique(folds):
             if (out := folds == fold).all():
                 break
-            general, special = self._fit(target, ~out)
-            predictions[out] = general.predict(self._features[out])
-            if special and (rows := out & self._related).any():
-                chosen = self._features[rows]
-                predictions[rows] = _mixed(
-                    predictions[rows], special.predict(chosen), chosen[:, RIDGE]
-                )
+            predictions[out] = self.fit(target, ~out).predict(self._features[out])
         return predictions
 
-    def add_to(self, features: Value, target: Floats) -> Value:
-        """Fit to all rows, and predict in the graph."""
-        general, special = self._fit(target, np.ones(len(target), dtype=bool))
-        predictions = features.graph.regressor(general, features)
-        if special is None:
-            return predictions
-        rows = features.take(RELATED, axis=1).op("NonZero").reshape(-1)
-        chosen = features.take(rows)
-        special = features.graph.regressor(special, chosen)
-        mixed = _mixed(predictions.take(rows), special, chosen.take(RIDGE, axis=1))
-        return predictions.op("ScatterElements", rows, mixed)
-
-    def _fit(self, target: Floats, rows: Mask) -> tuple[Any, Any]:
-        def fitted(size: Size | None, chosen: Mask, values: Floats) -> ExtraTreesRegressor | None:
+    def fit(self, target: Floats, rows: Mask | bool = True) -> "Forests":
+        def fitted(size: Size | None, chosen: Mask, values: Floats, width: int | None) -> Any:
             if size is None or not chosen.any():
                 return None
             forest = size.forest(int(chosen.sum()), self._seed)
             forest.n_jobs = min(threads(), 1 + int(chosen.sum()) * size.trees // _WORK_A_THREAD)
-            forest.fit(self._features[chosen], values[chosen], self._weights[chosen])
+            forest.fit(self._features[chosen, :width], values[chosen], self._weights[chosen])
             forest.n_jobs = 1  # threads would add up the trees' predictions in any order
             return forest
 
         widened = target + _RELEARNED * self._features[:, RIDGE]
-        special = fitted(self._size_if_related, rows & self._related, widened)
-        return fitted(self._size, rows, target), special
+        return Forests(
+            fitted(self._size, np.broadcast_to(rows, len(target)), target, IN_GRAPH),
+            fitted(self._size_if_related, self._related & rows, widened, None),
+        )
 
 
-def _mixed(general: Any, special: Any, ridge: Any) -> Any:
-    return general + (special - ridge * _RELEARNED - general) * _SPECIAL_SHARE
+class Forests(NamedTuple):
+    general: ExtraTreesRegressor
+    special: ExtraTreesRegressor | None
+
+    def predict(self, features: Floats) -> Floats:
+        found: Floats = self.general.predict(features[:, :IN_GRAPH])
+        if self.special and (rows := features[:, RELATED] > 0).any():
+            special = self.special.predict(features[rows]) - features[rows, RIDGE] * _RELEARNED
+            found[rows] += (special - found[rows]) * _SPECIAL_SHARE
+        return found
