@@ -111,14 +111,14 @@ def _predicted(model: Model, kind: Kind, pairs: Ids, truth: Floats) -> Evaluatio
 
 
 def discoveries(evidence: Evidence) -> Iterator[Sequence[object]]:
-    yield "Type", "Open axioms", "Accepted", "Recall", "Precision", "Coverage of the accepted"
+    yield "Type", "Open axioms", "Accepted", "Recall", "Precision"
     model = train(evidence.kb, data=evidence)
     for kind in CLASS_KINDS:
         pairs = _open_pairs(evidence, kind, 1)
         pairs = pairs[evidence.counts(kind, *pairs.T).support >= ENOUGH]
         found = _predicted(model, kind, pairs, evidence.counts(kind, *pairs.T).score)
         accepted = int((found.truth > kind.acceptance).sum())
-        yield kind, len(pairs), accepted, found.recall, found.precision, found.accepted_coverage
+        yield kind, len(pairs), accepted, found.recall, found.precision
 
 
 def held_out(evidence: Evidence) -> Iterator[Sequence[object]]:

@@ -90,8 +90,8 @@ def test_the_schema_speaks_for_a_branch_without_individuals(write):
         ["Vet SubClassOf Employee", "Employee SubClassOf Vet", "Kiwi SubClassOf Bird"]
     )
     assert result.source.tolist() == ["schema", "schema", "predicted"]
-    assert result.score[:2].tolist() == [1, -1]
-    assert (result.low == result.low).tolist() == [False, False, True]
+    assert result.score[0] == pytest.approx(1) and result.score[1] < 0
+    assert ((result.low <= result.score) & (result.score <= result.high)).all()
 
 
 def test_train_learns_from_decisions(scores, tmp_path):

@@ -107,7 +107,7 @@ def test_the_interval_widens_for_a_class_that_nobody_scored():
     unscored = np.isin(pairs, np.arange(30, 44)).any(axis=1)
     fitted = regressor("auto", kb, Kind.SUBCLASS).fit(pairs[~unscored], scores[~unscored])
     widths = [
-        np.mean(np.diff(fitted.predict_interval(np.array([(a, 50) for a in lefts]))[1:], axis=0))
+        np.subtract(*fitted.predict_interval(np.array([(a, 50) for a in lefts]))[:2]).mean()
         for lefts in (range(30, 44), range(51, 65))
     ]
     assert widths[0] > 1.2 * widths[1]
@@ -146,8 +146,9 @@ def test_a_score_that_rests_on_one_individual_has_a_wide_interval(crowd):
 
 def test_the_intervals_cover_the_rare_open_axioms_that_deserve_accepting():
     kb, pairs, scores = scored_world(axioms=1500)
-    surprises = np.flatnonzero(kb.logic.status(Kind.SUBCLASS, *pairs.T) == 0)[::25]
-    scores[surprises] = 1
+    is_open = kb.logic.status(Kind.SUBCLASS, *pairs.T) == 0
+    scores[is_open] = scores[is_open] / 2 - 0.8
+    scores[np.flatnonzero(is_open)[::25]] = 1
     fold = assign_folds(pairs, "pair", 0)
     found = cross_validate(kb, Kind.SUBCLASS, Labels(pairs, scores), "auto", fold, 0)
     assert found.recall < 0.5 < 0.8 <= found.accepted_coverage

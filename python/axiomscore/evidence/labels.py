@@ -13,10 +13,14 @@ MIN_LABELS = 20
 _SAMPLE = 6000
 
 
-def sample_labels(evidence: Evidence, kind: Kind, seed: int, least: int = 1) -> tuple[Ids, Floats]:
+def sample_labels(
+    evidence: Evidence, kind: Kind, seed: int, least: int = 1, telling: bool = True
+) -> tuple[Ids, Floats]:
     """(left, right) rows and their scores; none if the evidence is too thin.
 
     Each side has `least` members and is not the top, and a symmetric type has each pair once.
+    Most pairs score alike, so `telling` ones are drawn on purpose. A model that learned from such a
+    sample would expect too much overlap of a class that it has not seen.
     """
     if kind not in CLASS_KINDS and not evidence.has_links:
         return no_pairs(), np.empty(0)
@@ -29,13 +33,13 @@ def sample_labels(evidence: Evidence, kind: Kind, seed: int, least: int = 1) -> 
     if len(lefts) * len(rights) <= _SAMPLE * (1 + kind.symmetric):
         pairs = np.column_stack([np.repeat(lefts, len(rights)), np.tile(rights, len(lefts))])
     else:
-        # Most pairs are unrelated and score alike, so the telling ones are drawn on purpose.
         sampler = _Sampler(rng, lefts, rights)
-        strata = [sampler.anywhere(0.4), sampler.among(overlaps, 0.3)]
+        strata = [sampler.anywhere(0.4 if telling else 0.6)]
         if left is right:
             strata += _related(kb, kind, left, sampler)
-        else:
-            strata.append(sampler.among(overlaps @ _siblings(right), 0.3))
+        if telling:
+            near = (_siblings(left), 0.15) if left is right else (overlaps @ _siblings(right), 0.3)
+            strata += [sampler.among(overlaps, 0.3), sampler.among(*near)]
         pairs = np.concatenate(strata)
     if left is right:
         pairs = pairs[pairs[:, 0] != pairs[:, 1]]
@@ -79,7 +83,6 @@ def _related(kb: Ontology, kind: Kind, hierarchy: Hierarchy, sampler: "_Sampler"
     return [
         above,
         above[:, ::-1],
-        sampler.among(_siblings(hierarchy), 0.15),
         sampler.of(np.concatenate([disjoint, disjoint[:, ::-1]]), 0.05),
     ]
 

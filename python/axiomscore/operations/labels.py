@@ -51,10 +51,10 @@ def read_labels(
 
 
 def computed_labels(
-    evidence: Evidence, kinds: Iterable[Kind], seed: int, least: int = 1
+    evidence: Evidence, kinds: Iterable[Kind], seed: int, least: int = 1, telling: bool = True
 ) -> dict[Kind, Labels]:
     """Exact scores for a sample of each type that has enough evidence."""
-    samples = {kind: Labels(*sample_labels(evidence, kind, seed, least)) for kind in kinds}
+    samples = {kind: Labels(*sample_labels(evidence, kind, seed, least, telling)) for kind in kinds}
     return {kind: labels for kind, labels in samples.items() if len(labels.scores)}
 
 

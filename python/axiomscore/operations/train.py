@@ -6,7 +6,7 @@ from axiomscore.arguments import checked
 from axiomscore.arrays import row
 from axiomscore.axioms.batch import listed
 from axiomscore.axioms.decisions import DecisionsInput, read_decisions
-from axiomscore.axioms.kinds import CLASS_KINDS, PAIR_KINDS, Kind
+from axiomscore.axioms.kinds import PAIR_KINDS, Kind
 from axiomscore.axioms.scores import ScoresInput
 from axiomscore.axioms.terms import Axiom
 from axiomscore.axioms.unscored import UNREADABLE, individuals_in, is_assertion
@@ -26,8 +26,8 @@ from axiomscore.prediction.model import EXPRESSIONS, Model
 from axiomscore.prediction.pairs import Labels, Overlaps
 from axiomscore.prediction.predictor import Part
 from axiomscore.prediction.privacy import SMALLEST_GROUP, public_of
-from axiomscore.prediction.schema.fit import fit_schema
-from axiomscore.prediction.training import fit_part, spliced
+from axiomscore.prediction.schema.fit import SCHEMA_KINDS, fit_schema
+from axiomscore.prediction.training import fit_part, with_schema
 from axiomscore.progress import track
 from axiomscore.reasoning.reasoner import Reasoner
 from axiomscore.scoring.scorer import Scorer
@@ -76,19 +76,21 @@ def train(
             public_of(public, evidence, prefixes),
             [k for k in PAIR_KINDS if k not in given],
         )
-        samples = computed_labels(evidence, others, seed, shown.smallest_class)
+        samples = computed_labels(evidence, others, seed, shown.smallest_class, telling=False)
         for kind in track(samples, "Training"):
             pairs, exact, sizes = overlapping(evidence, kind, shown.smallest_class)
             parts[kind] = fitted(kind, samples[kind], Overlaps(Labels(pairs, exact), sizes))
         far = Scorer(evidence).far_from_data(shown.smallest_class)
-        wanted = [
-            kind for kind in CLASS_KINDS if kind in others and (kind not in parts or far.any())
-        ]
-        for kind, part in (
-            fit_schema(kb, decisions=decisions, text_model=text_model) if wanted else {}
-        ).items():
-            if kind in wanted:
-                parts[kind] = spliced(parts[kind], part, far) if kind in parts else part
+        wanted = [x for x in SCHEMA_KINDS if x in others and x not in samples]
+        wanted += [Kind.SUBCLASS] * bool(Kind.SUBCLASS in samples and far.any())
+        schema = (
+            fit_schema(kb, wanted, decisions=decisions, text_model=text_model) if wanted else {}
+        )
+        for kind in SCHEMA_KINDS:
+            if kind in samples and far.any():
+                parts[kind] = with_schema(parts[kind], schema.get(kind), far)
+            elif kind in schema:
+                parts[kind] = schema[kind]
         if expressions := fit_expression_predictor(evidence, shown, seed):
             parts[EXPRESSIONS] = expressions
     if not parts:

@@ -21,18 +21,18 @@ def fit_part(
     return Part(fitted.to_onnx(), facts, labels._asdict())
 
 
-def spliced(from_data: Part, from_schema: Part, left_to_schema: Mask) -> Part:
-    """One graph that lets the schema answer for any pair with one of these classes."""
+def with_schema(from_data: Part, parents: Part | None, far: Mask) -> Part:
+    """Marks each pair with a class that is `far` from all individuals, since only the schema bears
+    on it. As far as the schema's `parents` finds such a subsumption plausible, it scores 1.
+    """
     graph = Graph()
-    sides = [graph.ids(name, np.arange(len(left_to_schema))) for name in ("left", "right")]
-    left_far, right_far = map(graph.constant(left_to_schema).take, sides)
-    far = left_far.op("Or", right_far)
-    outputs, schema = (graph.inline(part.graph, *sides) for part in (from_data, from_schema))
-    chosen = {
-        name: far.op("Where", schema.get(name, np.nan), value) for name, value in outputs.items()
-    }
-    return Part(
-        graph.build({**chosen, "from_schema": far.cast()}),
-        {**from_data.facts, "schema": {**from_schema.facts, "classes": int(left_to_schema.sum())}},
-        {**from_data.arrays, **from_schema.arrays},
-    )
+    sides = [graph.ids(name, np.arange(len(far))) for name in ("left", "right")]
+    left, right = map(graph.constant(far.astype(np.float32)).at, sides)
+    is_far, outputs = left.clip(right, None), graph.inline(from_data.graph, *sides)
+    facts, arrays = {**from_data.facts}, {**from_data.arrays}
+    if parents:
+        chance = (graph.inline(parents.graph, *sides)["score"] + 1.0) * is_far * 0.5
+        outputs = {name: (x - (x - 1.0) * chance).clip(None, 1.0) for name, x in outputs.items()}
+        facts["schema"] = {**parents.facts, "classes": int(far.sum())}
+        arrays |= parents.arrays
+    return Part(graph.build({**outputs, "from_schema": is_far}), facts, arrays)

@@ -1,6 +1,7 @@
 """What is learned from a schema, as parts of a model file."""
 
 import logging
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -19,16 +20,21 @@ log = logging.getLogger(__name__)
 MIN_EDGES = 20
 MIN_PARENTS = 3
 MIN_DECLARED = 3
+SCHEMA_KINDS = Kind.SUBCLASS, Kind.DISJOINT
 
 
 def fit_schema(
-    kb: Ontology, *, decisions: DecisionsInput = None, text_model: str | None = None
+    kb: Ontology,
+    kinds: Iterable[Kind] = SCHEMA_KINDS,
+    *,
+    decisions: DecisionsInput = None,
+    text_model: str | None = None,
 ) -> dict[Kind, Part]:
     """A part for each axiom type that the schema has enough of."""
     schema, parts = ranker_for(kb, None, decisions, text_model).schema, {}
-    for kind, fit in ((Kind.SUBCLASS, _parents), (Kind.DISJOINT, _disjointness)):
+    for kind in kinds:
         try:
-            parts[kind] = fit(schema)
+            parts[kind] = (_disjointness if kind.is_disjointness else _parents)(schema)
         except TooLittle as reason:
             log.info("The schema has %s.", reason)
     return parts
