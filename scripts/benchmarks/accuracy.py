@@ -14,7 +14,7 @@ from axiomscore.prediction.evaluation import FOLDS, Evaluation, assign_folds, cr
 from axiomscore.prediction.pairs import Labels
 
 DB100K = DATA / "kb/db100k/dbpedia-2025.owl.gz", DATA / "kb/db100k/expected-counts.csv"
-SEEDS = (0, 1, 2)
+SEEDS = range(10)
 FEW = 50
 
 Task = tuple[str, Ontology, Kind, Labels]
@@ -41,7 +41,8 @@ def mean(results: list[Evaluation], figure: str = "rmse") -> float:
 
 
 def errors(task: Task, split: str) -> list[object]:
-    auto, forest = run(task, "auto", split, 3), mean(run(task, "paper-rf", split, 1))
+    seeds = len(SEEDS) if task[0] == "Paper" else 1
+    auto, forest = run(task, "auto", split, seeds), mean(run(task, "paper-rf", split, 1))
     width = float(np.mean([result.high - result.low for result in auto]))
     baselines = [mean(run(task, "rule", split, 3)), forest, mean(auto) / forest]
     return [task[0], task[2], split, f"{mean(auto):.4f}", *baselines, mean(auto, "coverage"), width]

@@ -1,6 +1,7 @@
 """The plugin in real Protégé. Buttons, rows and links are clicked with the mouse."""
 
 import os
+import shutil
 import signal
 import sys
 import sysconfig
@@ -43,9 +44,14 @@ def test_a_first_run_from_the_jar_alone(home):
     others = [x for x in os.get_exec_path() if not Path(x, "axiomscore").exists()]
     borrowing = {"PYTHONPATH": sysconfig.get_path("purelib"), "PIP_IGNORE_INSTALLED": "1"}
     path = {"PATH": os.pathsep.join([str(tools), *others]), "PIP_NO_DEPS": "1", "PIP_NO_INDEX": "1"}
-    (tools / "python3.13").symlink_to(Path(sys.executable).resolve())
+    for name in ("python", "python3", *(f"python3.{n}" for n in range(11, 15))):
+        (tools / name).symlink_to(shutil.which("false"))
     with protege_on(home / "tiny.ttl", home, ENVIRONMENT | borrowing | path) as protege:
         assert "downloads" in protege.until("Set up Python")["status"]
+        protege.click("Set up Python")
+        protege.until("No suitable Python")
+        (tools / "python3.13").unlink()
+        (tools / "python3.13").symlink_to(Path(sys.executable).resolve())
         protege.click("Set up Python")
         protege.until("Up to date")
         assert [*home.glob(".Protege/axiomscore/python/lib/*/site-packages/axiomscore")]
@@ -88,6 +94,9 @@ def test_a_curators_session(home):
         protege.until("Up to date")
         assert eventually(lambda: protege.rows() == findings)
         assert files == {x: x.stat().st_mtime_ns for x in files}
+        source.write_text(source.read_text("utf-8") + ":Otter rdfs:subClassOf :Bird .", "utf-8")
+        protege("menu", "File", "Reload")
+        protege.until("unsatisfiable")
         protege.click("Options")
         protege("click", "any", "Load model…")
         protege("choose", EXAMPLE_MODEL)

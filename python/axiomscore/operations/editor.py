@@ -28,7 +28,7 @@ from axiomscore.ontology.read import collector_paused
 from axiomscore.operations.learn import learn
 from axiomscore.operations.reviewer import DEFAULT_KINDS
 from axiomscore.operations.train import train
-from axiomscore.operations.workspace import SUGGESTIONS, Workspace
+from axiomscore.operations.workspace import SUGGESTIONS, Workspace, unchecked_note
 from axiomscore.prediction.confidence import POSSIBLE, WORTH_ASKING
 from axiomscore.prediction.model import Model, as_model
 from axiomscore.progress import track
@@ -151,9 +151,7 @@ class Editor:
         )
         found = pipeline.audited(decisions, Level.WARNING, None, None)
         found.notes = [each for each in found.notes if not each.startswith("Only")]
-        found.notes += [f"Axioms not checked in full: {len(found.unchecked):,}."] * bool(
-            found.unchecked
-        )
+        found.notes += unchecked_note(found)
         faulty = {each.axiom for each in found}
         asked = (x for x in rows if x.level and latest.kb.states(x.axiom) and x.axiom not in faulty)
         found += Sieve(pipeline.context, decisions, None).questions(asked, None)

@@ -14,7 +14,7 @@ from axiomscore.ontology.ontology import Ontology
 from axiomscore.ontology.read import OntologyInput, read_ontology
 from axiomscore.operations.labels import computed_labels, read_labels
 from axiomscore.prediction.evaluation import Evaluation, assign_folds, cross_validate
-from axiomscore.prediction.methods import BASELINES, check_method
+from axiomscore.prediction.methods import BASELINES, METHODS, check_method
 from axiomscore.prediction.pairs import Labels
 from axiomscore.prediction.paper.encoder import TooLarge
 from axiomscore.prediction.plots import Plot
@@ -49,6 +49,9 @@ def evaluate(
     Without `scores`, the class axioms that `train` would score from the individuals are used.
     """
     check_method(method)
+    methods = list(dict.fromkeys([method, *listed(baselines)]))
+    for each in methods:
+        check_method(each, list(dict.fromkeys(BASELINES + METHODS)))
     picture = None if plot is None else Plot(plot)
     if scores is None:
         kb = read_ontology(ontology)
@@ -60,7 +63,6 @@ def evaluate(
         raise AxiomScoreError(
             "nothing to evaluate on: supply scored axioms (--scores) or more individuals (--data)"
         )
-    methods = list(dict.fromkeys([method, *listed(baselines)]))
     shares = (*_CURVE, 1.0) if picture else (1.0,)
     curves = [
         {share: _compare(kb, kind, scored, methods, split, seed, share) for share in shares}

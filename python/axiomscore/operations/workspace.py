@@ -28,6 +28,10 @@ _LONGEST = 12
 """In words: a label that is looked for in a text."""
 
 
+def unchecked_note(found: Findings) -> list[str]:
+    return [f"Axioms not checked in full: {len(found.unchecked):,}."] * bool(found.unchecked)
+
+
 class Workspace:
     """Its lists are those of `suggest` and `audit`. Thread-safe."""
 
@@ -132,10 +136,7 @@ class Workspace:
     def findings(self) -> Findings:
         """What `audit` finds, then what `suggest` does."""
         audited, suggested = self._reviewer.audit(), self._reviewer.suggest(top=SUGGESTIONS)
-        skipped = [f"Axioms not checked in full: {len(audited.unchecked):,}."] * bool(
-            audited.unchecked
-        )
-        notes = [*audited.notes, *skipped, *suggested.notes]
+        notes = [*audited.notes, *unchecked_note(audited), *suggested.notes]
         faults = filter(is_fault, audited)  # duplicates are among the suggestions
         return Findings([*faults, *suggested, *suggested.blocked], (), notes)
 

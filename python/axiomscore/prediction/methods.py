@@ -1,5 +1,6 @@
 """The methods by name. Their libraries are imported only when one is chosen."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from axiomscore.axioms.kinds import Kind
@@ -12,9 +13,9 @@ METHODS = ("auto", "paper-rf", "paper-svr", "paper-mlp")
 BASELINES = ("mean", "rule", "paper-rf")
 
 
-def check_method(method: str) -> None:
-    if method not in METHODS:
-        raise AxiomScoreError(f"unknown method {method!r}; choose from {', '.join(METHODS)}")
+def check_method(method: str, known: Sequence[str] = METHODS) -> None:
+    if method not in known:
+        raise AxiomScoreError(f"unknown method {method!r}; choose from {', '.join(known)}")
 
 
 def regressor(method: str, ontology: "Ontology", kind: str, seed: int = 0) -> Any:

@@ -1,5 +1,6 @@
 """The one place that decides who answers for an axiom: individuals, a model or the schema."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -41,15 +42,6 @@ class Scorer:
         """For a batch whose ids are those of the evidence."""
         from axiomscore.evidence.exact import assessed
 
-        if self.model is None:
-            scores = Scores(len(batch.given), batch.given)
-            scores.source[:] = np.array(Source.NO_EVIDENCE, dtype=object)
-        else:
-            reader = self.model.reader
-            same = batch.names is reader.names
-            scores = self.model.predict_batch(batch if same else reader.read(batch.given))
-        if self.newer and scores.errors:
-            self.newer.fill(scores)
         counted = [
             (rows, self.evidence.counts(kind, *ids))
             for kind, rows, ids, _ in batch.pairs
@@ -58,7 +50,20 @@ class Scorer:
         others = {
             row: x for row, x in batch.others.items() if self.counts(x.kind) or not x.is_atomic
         }
-        counted.append((np.array([*others], int), assessed(self.evidence, [*others.values()])[1]))
+        rows, counts = np.array([*others], int), assessed(self.evidence, [*others.values()])[1]
+        counted.append((rows, counts))
+        if self.model is None:
+            scores = Scores(len(batch.given), batch.given)
+            scores.source[:] = np.array(Source.NO_EVIDENCE, dtype=object)
+        else:
+            reader = self.model.reader
+            own = batch if batch.names is reader.names else reader.read(batch.given)
+            # An expression takes longer to predict than to count.
+            done = {row for row in rows[counts.evident].tolist() if not others[row].is_atomic}
+            rest = {row: x for row, x in own.others.items() if row not in done}
+            scores = self.model.predict_batch(replace(own, others=rest))
+        if self.newer and scores.errors:
+            self.newer.fill(scores)
         for rows, counts in counted:
             scores.replace(rows[counts.evident], counts.score[counts.evident], Source.EXACT)
         return scores

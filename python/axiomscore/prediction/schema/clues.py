@@ -7,7 +7,6 @@ import numpy as np
 from scipy.sparse import csr_array, eye_array
 
 from axiomscore.arrays import Floats, Ids, Mask, Sparse, incidence
-from axiomscore.ontology.hierarchy import Hierarchy
 from axiomscore.prediction.schema.matrices import (
     best_columns,
     capped,
@@ -17,6 +16,7 @@ from axiomscore.prediction.schema.matrices import (
     max_product,
     owners,
     peaks,
+    products,
     raised,
     rarity,
     refilled,
@@ -31,9 +31,19 @@ from axiomscore.prediction.schema.texts import MENTIONS, Texts
 from axiomscore.prediction.schema.vectors import normalised
 
 SHORTLIST = 64
-_NEIGHBOURS = 24
+_NEIGHBOURS, _POINTED = 24, 1000
 _FIRST = 64
 """More than all the votes for a candidate."""
+
+
+def ancestors_of(parents: Sparse) -> Sparse:
+    """Each class, and those up to 64 steps above it. What lies further off is no clue."""
+    found = parents.astype(bool) + eye_array(parents.shape[0], dtype=bool, format="csr")
+    for _ in range(6):
+        found, before = found @ found, found.nnz
+        if found.nnz == before:
+            break
+    return found.sorted_indices()
 
 
 class Shortlists(NamedTuple):
@@ -70,9 +80,7 @@ class Clues:
         self.parent_shares, self.child_shares = unit(self.parents, 1), unit(self.children, 1)
         self.restriction_shares = unit(schema.restrictions[0].astype(np.float32), 1)
         itself = eye_array(size, dtype=np.float32, format="csr")
-        self.above = (Hierarchy(size, edges).ancestors if above is None else above).astype(
-            np.float32
-        )
+        self.above = (ancestors_of(self.parents) if above is None else above).astype(np.float32)
         self.strictly_above = self.above - itself
         self.below = transposed(self.above)
         if counted is not None:
@@ -84,12 +92,12 @@ class Clues:
         """Parent × parent: the share of the first one's children that the second has too."""
         self.inherited = capped(self.strictly_above @ label)
         per_use = 1 / (uses(label[np.flatnonzero(present)]) + 1.0)
-        self.parent_by_word = transposed(scaled(self.children @ label, per_use))
-        self.ancestor_by_word = transposed(scaled((self.below - itself) @ label, per_use))
+        self.parent_by_word = _by_column(scaled(self.children @ label, per_use))
+        self.ancestor_by_word = _by_column(scaled((self.below - itself) @ label, per_use))
         self.mean_child = {
             name: unit(self.children @ lexicon.vectors[name]) for name in ("phrases", "text")
         }
-        self.parent_by_phrase = transposed(self.mean_child["phrases"])
+        self.parent_by_phrase = _by_column(self.mean_child["phrases"])
         self.mean_meaning = normalised(self.children @ lexicon.classes.meaning)
         self.child_heads = self.child_shares @ lexicon.classes.head
         implied = transposed(scaled(transposed(self.inherited) @ label, per_use))
@@ -281,7 +289,7 @@ class _Batch:
             ("alike in meaning", classes.meaning, texts.meaning),
             ("mean child in meaning", clues.mean_meaning, texts.meaning),
         ):
-            found[name] = np.maximum(theirs[candidates] @ ours[:, :, None], 0)[:, :, 0] ** 2
+            found[name] = np.maximum(products(theirs, candidates, ours), 0) ** 2
         for where in ("label", "all text"):
             found[f"whole name in {where}"] = (found[f"its name in {where}"] > 0.999) * weight / 10
         found["named, under the head"] = found["whole name in all text"] * (
@@ -364,6 +372,11 @@ class _PlacedBatch(_Batch):
         }
 
 
+def _by_column(matrix: Sparse) -> Sparse:
+    """A common word points to more classes the more there are, so only the likeliest are kept."""
+    return greatest(transposed(matrix), _POINTED)
+
+
 def _best(matrix: Sparse) -> Sparse:
     return refilled(matrix, matrix.data == peaks(matrix))
 
@@ -371,12 +384,14 @@ def _best(matrix: Sparse) -> Sparse:
 def _gather(matrices: list[Sparse], columns: Ids) -> list[Floats]:
     """Each matrix's entries at the given columns of each row."""
     count, width = columns.shape
-    slots = np.full(matrices[0].shape, width, dtype=np.uint8)
-    np.put_along_axis(slots, columns, np.arange(width), axis=1)
+    used, place = np.unique(columns), np.zeros(matrices[0].shape[1], dtype=np.int32)
+    place[used] = np.arange(1, len(used) + 1)
+    slots = np.full((count, len(used) + 1), width, dtype=np.uint8)
+    np.put_along_axis(slots, place[columns], np.arange(width), axis=1)
     found = np.zeros((len(matrices), count, width + 1), dtype=np.float32)
     for target, matrix in zip(found, matrices, strict=True):
         rows = owners(matrix)
-        target[rows, slots.take(rows * slots.shape[1] + matrix.indices)] = matrix.data
+        target[rows, slots.take(rows * slots.shape[1] + place[matrix.indices])] = matrix.data
     return list(found[:, :, :width])
 
 

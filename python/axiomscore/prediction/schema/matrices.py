@@ -1,7 +1,5 @@
 """Operations on CSR matrices that SciPy lacks, or does only after sorting each row."""
 
-from itertools import pairwise
-
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
@@ -81,12 +79,11 @@ def from_rows(columns: Ids, values: Floats, width: int) -> Sparse:
 
 def greatest(matrix: Sparse, count: int) -> Sparse:
     """Only the greatest entries of each row."""
-    kept = np.zeros(matrix.nnz, dtype=bool)
-    for start, end in pairwise(matrix.indptr.tolist()):
-        if end - start > count:
-            kept[start + matrix.data[start:end].argpartition(-count)[-count:]] = True
-        else:
-            kept[start:end] = True
+    is_long = lengths(matrix) > count
+    kept = np.repeat(~is_long, lengths(matrix))
+    starts, ends = matrix.indptr[:-1][is_long].tolist(), matrix.indptr[1:][is_long].tolist()
+    for start, end in zip(starts, ends, strict=True):
+        kept[start + matrix.data[start:end].argpartition(-count)[-count:]] = True
     return refilled(matrix, matrix.data * kept)
 
 
@@ -127,6 +124,12 @@ def nearest(likeness: Floats, count: int) -> tuple[Ids, Floats]:
     values, count = np.take_along_axis(likeness, columns, axis=1), min(count, width)
     best = np.argpartition(values, -count)[:, -count:]
     return np.take_along_axis(columns, best, axis=1), np.take_along_axis(values, best, axis=1)
+
+
+def products(table: Floats, rows: Ids, vectors: Floats) -> Floats:
+    """Each vector with its own rows of the table, one by one so that they stay in the cache."""
+    found = [table[own] @ vector for own, vector in zip(rows, vectors, strict=True)]
+    return np.array(found, dtype=np.float32).reshape(rows.shape)
 
 
 def summed(matrices: list[Sparse]) -> Sparse:

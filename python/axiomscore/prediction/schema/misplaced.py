@@ -12,7 +12,7 @@ from scipy.sparse import eye_array
 from axiomscore.arrays import Floats, Ids, Mask, Sparse, incidence, row
 from axiomscore.prediction.confidence import WEIGHTS
 from axiomscore.prediction.schema.choice import Examples, chances, fitted
-from axiomscore.prediction.schema.clues import SHORTLIST, Clues
+from axiomscore.prediction.schema.clues import SHORTLIST, Clues, ancestors_of
 from axiomscore.prediction.schema.edges import Edges, weighed
 from axiomscore.prediction.schema.exercises import batches, needed_edges
 from axiomscore.prediction.schema.matrices import capped, lengths, owners, scaled
@@ -59,7 +59,8 @@ def doubts(ranker: ParentRanker) -> tuple[Doubts, list[str]]:
     """The edges that could go missing and some slips, with the names of their features."""
     schema, weights = ranker.schema, ranker.placing
     edges, shape = schema.edges[needed_edges(schema)], (schema.size, schema.size)
-    needed, above = incidence(edges[:, 0], edges[:, 1], shape), schema.kb.hierarchy.node_ancestors
+    needed = incidence(edges[:, 0], edges[:, 1], shape)
+    above = ancestors_of(schema.kb.hierarchy.node_parents)
     is_small = lengths(schema.kb.hierarchy.node_descendants) <= _SMALL
     folds = _FEW_FOLDS if schema.size > _LARGE else _MANY_FOLDS
     fold, names = _folds(schema, folds), ["any"]

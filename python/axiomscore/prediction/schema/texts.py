@@ -12,9 +12,11 @@ from scipy.sparse import csr_array
 
 from axiomscore.arrays import Floats, Ids, Mask, Sparse, incidence
 from axiomscore.axioms.vocabulary import Vocabulary, local_name
+from axiomscore.prediction.schema.cells import Cells
 from axiomscore.prediction.schema.matrices import (
     lengths,
     nearest,
+    products,
     rarity,
     scaled,
     transposed,
@@ -152,12 +154,12 @@ class Lexicon:
         if len(meanings) < _MANY:
             return nearest(texts.meaning @ meanings.T, count)
         # The first dimensions hold most of the meaning, and take a third of the time to search.
-        found = nearest(texts.meaning[:, :_LEADING] @ self._leading, 2 * count)[0]
-        return found, (meanings[found] @ texts.meaning[:, :, None])[:, :, 0]
+        found = self._cells.nearest(texts.meaning[:, :_LEADING], 2 * count)
+        return found, products(meanings, found, texts.meaning)
 
     @cached_property
-    def _leading(self) -> Floats:
-        return normalised(self.classes.meaning[:, :_LEADING]).T.copy()
+    def _cells(self) -> Cells:
+        return Cells(normalised(self.classes.meaning[:, :_LEADING]))
 
     def twins(self, texts: Texts) -> Ids:
         """For each, a class with one of its names, or with the words of its label; or else 0."""

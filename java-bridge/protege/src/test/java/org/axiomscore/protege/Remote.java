@@ -180,8 +180,6 @@ public final class Remote {
       case "filter":
         find(view(words[1]), JComboBox.class, each -> true).setSelectedItem(words[2]);
         return null;
-      case "save":
-        return call(call(workspace(), "getOWLModelManager"), "save");
       case "menu":
         JMenuItem item = menuItem(Arrays.copyOfRange(words, 1, words.length));
         SwingUtilities.invokeLater(() -> item.doClick(0));
