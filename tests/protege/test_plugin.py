@@ -1,7 +1,6 @@
 """The plugin in real Protégé. Buttons, rows and links are clicked with the mouse."""
 
 import os
-import shutil
 import signal
 import sys
 import sysconfig
@@ -42,16 +41,16 @@ def test_a_first_run_from_the_jar_alone(home):
     (tools := home / "bin").mkdir()
     (home / "tiny.ttl").write_text(TINY)
     others = [x for x in os.get_exec_path() if not Path(x, "axiomscore").exists()]
-    borrowing = {"PYTHONPATH": sysconfig.get_path("purelib"), "PIP_IGNORE_INSTALLED": "1"}
+    libraries = os.pathsep.join([str(tools), sysconfig.get_path("purelib")])
+    borrowing = {"PYTHONPATH": libraries, "PIP_IGNORE_INSTALLED": "1"}
     path = {"PATH": os.pathsep.join([str(tools), *others]), "PIP_NO_DEPS": "1", "PIP_NO_INDEX": "1"}
-    for name in ("python", "python3", *(f"python3.{n}" for n in range(11, 15))):
-        (tools / name).symlink_to(shutil.which("false"))
+    (tools / "python3.13").symlink_to(Path(sys.executable).resolve())
+    (spoiler := tools / "sitecustomize.py").write_text("import os; os._exit(1)")
     with protege_on(home / "tiny.ttl", home, ENVIRONMENT | borrowing | path) as protege:
         assert "downloads" in protege.until("Set up Python")["status"]
         protege.click("Set up Python")
         protege.until("No suitable Python")
-        (tools / "python3.13").unlink()
-        (tools / "python3.13").symlink_to(Path(sys.executable).resolve())
+        spoiler.unlink()
         protege.click("Set up Python")
         protege.until("Up to date")
         assert [*home.glob(".Protege/axiomscore/python/lib/*/site-packages/axiomscore")]
