@@ -14,6 +14,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The longest files first, so that no core is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.name not in ("test_docs.py", "test_plugin.py"))
+
+
 @pytest.fixture(scope="session")
 def data():
     """The folder of public data; see docs/data.md."""

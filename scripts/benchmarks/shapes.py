@@ -62,9 +62,9 @@ def write_scores(path: Path, kb: Ontology, count: int) -> Path:
     return path
 
 
-def write_candidates(path: Path, kb: Ontology, count: int) -> Path:
+def write_candidates(path: Path, kb: Ontology, count: int, kind: Kind = Kind.SUBCLASS) -> Path:
     iris = kb.classes.iris
     pairs = np.random.default_rng(1).integers(len(iris), size=(count, 2)).tolist()
     with path.open("w") as out:
-        out.writelines(f"{Kind.SUBCLASS}(<{iris[a]}> <{iris[b]}>)\n" for a, b in pairs)
+        out.writelines(f"{kind}(<{iris[a]}> <{iris[b]}>)\n" for a, b in pairs)
     return path

@@ -1,4 +1,4 @@
-"""The default method's speed, beside the paper's method written well."""
+"""The default method's speed beside the paper's. Name sections to run only those."""
 
 import logging
 import sys
@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from measure import DATA, process_cost, seconds, table
 from paper import SETS
-from shapes import write_ontology, write_scores
+from shapes import write_candidates, write_ontology, write_scores
 from sklearn.ensemble import RandomForestRegressor
 
 from axiomscore.arrays import Floats, Ids
@@ -26,7 +26,7 @@ from axiomscore.prediction.runtime import threads
 
 MONDO = DATA / "hierarchies/mondo.nt.gz"
 PAIRS = 300_000
-SINGLES = 2000
+SINGLES, LINES = 2000, 1_000_000
 
 
 class Baseline:
@@ -101,6 +101,7 @@ def rates(
 
 
 def scale(folder: Path) -> Iterator[list[object]]:
+    yield ["`axiomscore train`", "Classes", "Axioms", "Seconds", "Peak MB", "File, MB"]
     trees = [write_ontology(folder / f"{n}.nt", "tree", n) for n in (28_000, 280_000)]
     model = folder / "model.axs"
     for name, ontology, count in [
@@ -114,38 +115,41 @@ def scale(folder: Path) -> Iterator[list[object]]:
         yield [name, len(kb.classes) - 1, count, *cost, model.stat().st_size / 2**20]
 
 
-def main() -> None:
-    logging.disable(logging.WARNING)
+def scoring(folder: Path) -> Iterator[list[object]]:
+    yield ["Ontology", f"Call (threads: {threads()})", "Axioms a second", "Times the baseline"]
     ontology, scores = SETS[Kind.DISJOINT]
     kb, labels = read_labels(ontology, scores)
     baseline, dbpedia = Baseline(kb, labels[Kind.DISJOINT]), train(kb, scores)
-    with tempfile.TemporaryDirectory() as folder:
-        large = read_ontology(MONDO)
-        mondo = train(large, write_scores(Path(folder, "scores.csv"), large, 10_000))
+    mondo = train(large := read_ontology(MONDO), write_scores(folder / "scores.csv", large, 10_000))
     pairs = np.random.default_rng(0).integers(len(kb.classes), size=(2, 8192))
-    batched = max(baseline.rate(pairs, batch) for batch in (8, 16, 32, 64, 256, 1024))
-    single = baseline.rate(pairs[:, :SINGLES], 1)
-    table(
-        ["Ontology", f"Call (threads: {threads()})", "Axioms a second", "Times the baseline"],
-        [
-            ["DBpedia", "Baseline, at its best batch size", batched, 1],
-            ["DBpedia", "Baseline, one at a time", single, 1],
-            *rates("DBpedia", dbpedia, Kind.DISJOINT, batched, single),
-            *rates("MONDO", mondo, Kind.SUBCLASS, batched, single),
-        ],
+    for name, model, kind in (("DBpedia", dbpedia, Kind.DISJOINT), ("MONDO", mondo, Kind.SUBCLASS)):
+        # Timed again for each, since a shared machine changes its pace.
+        batched = max(baseline.rate(pairs, batch) for batch in (8, 16, 32, 64, 256, 1024))
+        single = baseline.rate(pairs[:, :SINGLES], 1)
+        yield ["DBpedia", "Baseline, at its best batch size", batched, 1]
+        yield ["DBpedia", "Baseline, one at a time", single, 1]
+        yield from rates(name, model, kind, batched, single)
+        model.save(file := folder / "model.axs")
+        axioms = write_candidates(folder / "axioms.txt", model.ontology, LINES, kind)
+        rate = LINES / process_cost([sys.executable, "-m", "axiomscore", "score", file, axioms])[0]
+        yield [name, "`axiomscore score`, from a file", rate, rate / batched]
+
+
+def training(folder: Path) -> Iterator[list[object]]:
+    yield ["Training on the paper's DisjointClasses", "Seconds", "Ratio"]
+    ontology, scores = SETS[Kind.DISJOINT]
+    kb, labels = read_labels(ontology, scores)
+    theirs, ours = (
+        Baseline(kb, labels[Kind.DISJOINT]).fit_seconds,
+        seconds(lambda: train(kb, scores), 1),
     )
-    training = seconds(lambda: train(kb, scores), 1)
-    table(
-        ["Training on the paper's DisjointClasses", "Seconds", "Ratio"],
-        [
-            ["One fit of the baseline's forest", baseline.fit_seconds, 1],
-            ["`train`, tuning and export included", training, training / baseline.fit_seconds],
-        ],
-    )
-    with tempfile.TemporaryDirectory() as folder:
-        header = ["`axiomscore train`", "Classes", "Axioms", "Seconds", "Peak MB", "File, MB"]
-        table(header, scale(Path(folder)))
+    yield ["One fit of the baseline's forest", theirs, 1]
+    yield ["`train`, tuning and export included", ours, ours / theirs]
 
 
 if __name__ == "__main__":
-    main()
+    logging.disable(logging.WARNING)
+    for section in (scoring, training, scale):
+        if section.__name__ in (sys.argv[1:] or [section.__name__]):
+            with tempfile.TemporaryDirectory() as name:
+                table(list(map(str, next(rows := section(Path(name))))), rows)
