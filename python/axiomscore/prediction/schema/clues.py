@@ -11,6 +11,7 @@ from axiomscore.prediction.schema.matrices import (
     best_columns,
     capped,
     from_rows,
+    gathered,
     greatest,
     lengths,
     max_product,
@@ -20,6 +21,7 @@ from axiomscore.prediction.schema.matrices import (
     raised,
     rarity,
     refilled,
+    row_dots,
     scaled,
     summed,
     transposed,
@@ -188,7 +190,7 @@ class _Batch:
         merits = np.where(merits >= _FIRST, merits - _FIRST + 1e-3, merits)
         counted = votes | self.tallies()
         clues: dict[str, Floats | Mask] = {"votes": merits / len(votes)}
-        clues |= zip(counted, _gather(list(counted.values()), parents), strict=True)
+        clues |= zip(counted, gathered(list(counted.values()), parents), strict=True)
         clues |= self.comparisons(parents)
         values = np.maximum(np.array(list(clues.values()), dtype=np.float32), 0) * (merits > 0)
         relative = values / (values.max(axis=2, keepdims=True) + np.float32(1e-3))
@@ -248,7 +250,7 @@ class _Batch:
     def comparisons(self, candidates: Ids) -> dict[str, Floats | Mask]:
         """Term × shortlist: the clues that are only worth computing for a few candidates."""
         clues, texts, lexicon = self.clues, self.texts, self.lexicon
-        classes, dots = lexicon.classes, partial(_dots, candidates)
+        classes, dots = lexicon.classes, partial(row_dots, candidates)
         own, implied = {"label": self.own}, {"implied words": self.implied}
         shares = {"words": unit(scaled(texts.label, lexicon.rarity), 1)}
         sources = {"names": texts.named, "definition": texts.definition, "opening": texts.opening}
@@ -337,7 +339,7 @@ class _PlacedBatch(_Batch):
         }
 
     def comparisons(self, candidates: Ids) -> dict[str, Floats | Mask]:
-        clues, nodes, dots = self.clues, self.nodes, partial(_dots, candidates)
+        clues, nodes, dots = self.clues, self.nodes, partial(row_dots, candidates)
         above, stated = clues.above[nodes], clues.schema.restrictions[0]
         new = {"new words": unit(self.novel, 1)}
         found = super().comparisons(candidates)
@@ -379,38 +381,3 @@ def _by_column(matrix: Sparse) -> Sparse:
 
 def _best(matrix: Sparse) -> Sparse:
     return refilled(matrix, matrix.data == peaks(matrix))
-
-
-def _gather(matrices: list[Sparse], columns: Ids) -> list[Floats]:
-    """Each matrix's entries at the given columns of each row."""
-    count, width = columns.shape
-    used, place = np.unique(columns), np.zeros(matrices[0].shape[1], dtype=np.int32)
-    place[used] = np.arange(1, len(used) + 1)
-    slots = np.full((count, len(used) + 1), width, dtype=np.uint8)
-    np.put_along_axis(slots, place[columns], np.arange(width), axis=1)
-    found = np.zeros((len(matrices), count, width + 1), dtype=np.float32)
-    for target, matrix in zip(found, matrices, strict=True):
-        rows = owners(matrix)
-        target[rows, slots.take(rows * slots.shape[1] + place[matrix.indices])] = matrix.data
-    return list(found[:, :, :width])
-
-
-def _dots(
-    candidates: Ids, name: str, matrix: Sparse, vectors: dict[str, Sparse]
-) -> dict[str, Floats]:
-    """The dot product of each class's row in each of `vectors` with its candidates' rows."""
-    rows, (count, width) = matrix[candidates.ravel()], candidates.shape
-    # Only the columns that the classes have matter. All others share the first.
-    used = np.zeros(rows.shape[1], dtype=bool)
-    for vector in vectors.values():
-        used[vector.indices] = True
-    place, span = np.cumsum(used, dtype=np.int32) * used, int(used.sum()) + 1
-    # With columns of its own for each class, one product with a vector gives them all.
-    shift = np.repeat(np.arange(count, dtype=np.int32) * span, np.diff(rows.indptr[::width]))
-    parts = rows.data.astype(np.float32), place[rows.indices] + shift, rows.indptr
-    spread, found = csr_array(parts, (count * width, count * span)), {}
-    for key, vector in vectors.items():
-        dense = np.zeros(count * span, dtype=np.float32)
-        dense[owners(vector) * span + place[vector.indices]] = vector.data
-        found[f"{name} {key}"] = (spread @ dense).reshape(count, width)
-    return found

@@ -138,3 +138,38 @@ def summed(matrices: list[Sparse]) -> Sparse:
     columns = np.arange(rows)[:, None] + rows * np.arange(len(matrices))
     stacked = vstack(matrices, format="csr")
     return from_rows(columns, np.ones(columns.shape), stacked.shape[0]) @ stacked
+
+
+def gathered(matrices: list[Sparse], columns: Ids) -> list[Floats]:
+    """Each matrix's entries at the given columns of each row."""
+    count, width = columns.shape
+    used, place = np.unique(columns), np.zeros(matrices[0].shape[1], dtype=np.int32)
+    place[used] = np.arange(1, len(used) + 1)
+    slots = np.full((count, len(used) + 1), width, dtype=np.uint8)
+    np.put_along_axis(slots, place[columns], np.arange(width), axis=1)
+    found = np.zeros((len(matrices), count, width + 1), dtype=np.float32)
+    for target, matrix in zip(found, matrices, strict=True):
+        rows = owners(matrix)
+        target[rows, slots.take(rows * slots.shape[1] + place[matrix.indices])] = matrix.data
+    return list(found[:, :, :width])
+
+
+def row_dots(
+    candidates: Ids, name: str, matrix: Sparse, vectors: dict[str, Sparse]
+) -> dict[str, Floats]:
+    """The dot product of each class's row in each of `vectors` with its candidates' rows."""
+    rows, (count, width) = matrix[candidates.ravel()], candidates.shape
+    # Only the columns that the classes have matter. All others share the first.
+    used = np.zeros(rows.shape[1], dtype=bool)
+    for vector in vectors.values():
+        used[vector.indices] = True
+    place, span = np.cumsum(used, dtype=np.int32) * used, int(used.sum()) + 1
+    # With columns of its own for each class, one product with a vector gives them all.
+    shift = np.repeat(np.arange(count, dtype=np.int32) * span, np.diff(rows.indptr[::width]))
+    parts = rows.data.astype(np.float32), place[rows.indices] + shift, rows.indptr
+    spread, found = csr_array(parts, (count * width, count * span)), {}
+    for key, vector in vectors.items():
+        dense = np.zeros(count * span, dtype=np.float32)
+        dense[owners(vector) * span + place[vector.indices]] = vector.data
+        found[f"{name} {key}"] = (spread @ dense).reshape(count, width)
+    return found
