@@ -15,14 +15,13 @@ from axiomscore.axioms.kinds import CLASS_KINDS, Kind
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.extents import Extents
 from axiomscore.evidence.labels import sample_labels
-from axiomscore.ontology.entailment import Status
 from axiomscore.operations.assess import read_evidence
 from axiomscore.operations.evaluate import evaluate
 from axiomscore.operations.train import train
 from axiomscore.prediction.evaluation import Evaluation
 from axiomscore.prediction.methods import regressor
 from axiomscore.prediction.model import Model
-from axiomscore.prediction.pairs import folds, pair_groups, statuses_of
+from axiomscore.prediction.pairs import are_open, folds, pair_groups
 from axiomscore.prediction.paper.encoder import AxiomEncoder
 from axiomscore.prediction.paper.regressor import steps_and_grid
 from axiomscore.reasoning.reasoner import Reasoner
@@ -101,7 +100,7 @@ def _open_pairs(evidence: Evidence, kind: Kind, least: int) -> Ids:
     classes = np.flatnonzero(evidence.kb.hierarchy.node * (evidence.sizes >= least))
     pairs = np.column_stack([np.repeat(classes, len(classes)), np.tile(classes, len(classes))])
     pairs = pairs[pairs[:, 0] < pairs[:, 1]] if kind.symmetric else pairs
-    found: Ids = pairs[statuses_of(evidence.kb, kind, pairs) == Status.OPEN]
+    found: Ids = pairs[are_open(evidence.kb, kind, pairs)]
     return found
 
 
@@ -136,7 +135,7 @@ def hidden_classes(evidence: Evidence) -> Iterator[Sequence[object]]:
     parent = np.array([min(row(above, x), key=smallest.__getitem__) for x in range(len(hidden))])
     for kind in CLASS_KINDS:
         informative = sample_labels(evidence, kind, 1)[0]
-        informative = informative[statuses_of(rest.kb, kind, informative) == Status.OPEN]
+        informative = informative[are_open(rest.kb, kind, informative)]
         for name, pairs in (("informative", informative), ("all", _open_pairs(evidence, kind, 1))):
             pairs = pairs[hidden[pairs].any(axis=1)]
             exact = evidence.counts(kind, *pairs.T).score

@@ -8,10 +8,9 @@ from sklearn.metrics import explained_variance_score
 from axiomscore.arrays import Floats, Ids, Mask
 from axiomscore.axioms.kinds import Kind
 from axiomscore.errors import AxiomScoreError
-from axiomscore.ontology.entailment import Status
 from axiomscore.ontology.ontology import Ontology
 from axiomscore.prediction.methods import regressor
-from axiomscore.prediction.pairs import Labels, folds, pair_groups, statuses_of
+from axiomscore.prediction.pairs import Labels, are_open, folds, pair_groups
 from axiomscore.progress import track
 
 FOLDS = 5
@@ -115,5 +114,5 @@ def cross_validate(
         else:
             results[0, test] = fitted.predict(labels.pairs[test])
     predicted, low, high = results
-    is_open = statuses_of(kb, kind, labels.pairs) == Status.OPEN
+    is_open = are_open(kb, kind, labels.pairs)
     return Evaluation(kind, method, labels.scores, predicted, low, high, is_open)

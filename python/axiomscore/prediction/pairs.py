@@ -3,12 +3,12 @@
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from axiomscore.arrays import Floats, Ids
+from axiomscore.arrays import Floats, Ids, Mask
 from axiomscore.axioms.kinds import PAIR_KINDS, Kind
 from axiomscore.errors import AxiomScoreError
 from axiomscore.ontology.decided import Decided
+from axiomscore.ontology.entailment import Status
 from axiomscore.ontology.logic import Logic
 from axiomscore.ontology.ontology import Ontology
 
@@ -48,11 +48,12 @@ class Overlaps(NamedTuple):
     """The members of each left and each right term; 0 if they are too few to count."""
 
 
-def statuses_of(ontology: Ontology, kind: Kind, pairs: Ids) -> NDArray[np.int8]:
-    """The `Status` of each pair. A domain or a range is open."""
+def are_open(ontology: Ontology, kind: Kind, pairs: Ids) -> Mask:
+    """Per pair: the ontology neither entails nor contradicts it, as for any domain or range."""
     if not kind.compares:
-        return np.zeros(len(pairs), dtype=np.int8)
-    return ontology.logic_of(kind.sorts[0]).status(kind, *pairs.T)
+        return np.ones(len(pairs), dtype=bool)
+    found: Mask = ontology.logic_of(kind.sorts[0]).status(kind, *pairs.T) == Status.OPEN
+    return found
 
 
 def sides_of(ontology: Ontology, kind: Kind) -> Sides:

@@ -8,7 +8,6 @@ from sklearn.utils.validation import check_is_fitted
 
 from axiomscore.arrays import Floats, Ids
 from axiomscore.axioms.kinds import Kind
-from axiomscore.ontology.entailment import Status
 from axiomscore.ontology.ontology import Ontology
 from axiomscore.prediction.auto.features import (
     CASE_MEAN,
@@ -25,10 +24,10 @@ from axiomscore.prediction.auto.trees import Size, Trees
 from axiomscore.prediction.pairs import (
     Labels,
     Overlaps,
+    are_open,
     checked_pairs,
     pair_groups,
     sides_of,
-    statuses_of,
 )
 from axiomscore.prediction.runtime import Session
 
@@ -79,7 +78,7 @@ class AutoRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         least, greatest = self.kind.score_range
         predicted = np.clip(plain + trust * (predicted - plain), least, greatest)
         errors, recall = np.abs(predicted - held.scores), _recall(rows, scores, held, predicted)
-        is_open = statuses_of(self.ontology, self.kind, pairs)[held.axioms] == Status.OPEN
+        is_open = are_open(self.ontology, self.kind, pairs)[held.axioms]
         intervals = Intervals(self.kind, held, predicted, is_open, self.seed)
         correction = Trees(*_CORRECTION, held, self.seed).fit(residuals)
 
