@@ -23,6 +23,26 @@ def incidence(rows: Ids, columns: Ids, shape: tuple[int, int]) -> Sparse:
     return csr_array((np.ones(len(rows), dtype=bool), (rows, columns)), shape=shape)
 
 
+def present(numbers: Ids) -> Ids:
+    """The distinct ones among many small numbers."""
+    seen = np.zeros(numbers.max(initial=0) + 1, dtype=bool)
+    seen[numbers] = True
+    return np.flatnonzero(seen)
+
+
+def alike(*columns: Ids) -> list[Ids]:
+    """The places that agree in all the columns, which hold no negative number."""
+    if not len(columns[0]):
+        return []
+    key = np.zeros(len(columns[0]), dtype=np.int64)
+    for column in columns[::-1]:
+        if int(key.max() + 1) * (width := int(column.max()) + 1) >= 2**63:
+            key = np.unique(key, return_inverse=True)[1]
+        key = key * width + column
+    order = np.argsort(key, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(key[order])) + 1)
+
+
 def row(matrix: Sparse, index: int) -> Ids:
     """The columns stored in one row of a CSR matrix."""
     columns: Ids = matrix.indices[matrix.indptr[index] : matrix.indptr[index + 1]]
@@ -59,9 +79,9 @@ def lowest_connected(size: int, pairs: Ids) -> Ids:
     from scipy.sparse.csgraph import connected_components
 
     if not len(pairs):
-        return np.arange(size)
+        return np.arange(size, dtype=np.int32)
     part = connected_components(incidence(pairs[:, 0], pairs[:, 1], (size, size)))[1]
-    lowest: Ids = np.unique(part, return_index=True)[1][part]
+    lowest: Ids = np.unique(part, return_index=True)[1].astype(np.int32)[part]
     return lowest
 
 

@@ -38,6 +38,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--save-evidence", metavar="FILE", help="save what was read, to give as --data next time"
     )
+    parser.add_argument(
+        "--scheduler", metavar="ADDRESS", help="read the files of N-Triples on this Dask cluster"
+    )
     options.add_prefix(parser)
     options.add_output(parser)
 
@@ -52,7 +55,10 @@ def run(args: argparse.Namespace) -> None:
     # A wrong file name should not have to wait for a dump to load.
     lines = chain(list(islice(lines, 1)), lines)
     evidence = axiomscore.read_evidence(
-        options.ontology_from(args), args.data, inference=args.inference
+        options.ontology_from(args),
+        args.data,
+        inference=args.inference and bool(args.axioms),
+        scheduler=args.scheduler,
     )
     if args.save_evidence:
         evidence.save(args.save_evidence)

@@ -1,6 +1,6 @@
 """The one row that sources, checks, `review` and editors all deal in."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from enum import StrEnum
 from typing import Any, NamedTuple, NoReturn
 
@@ -11,6 +11,8 @@ from axiomscore.errors import AxiomScoreError
 from axiomscore.rows import Rows
 
 RECOMMENDED = 0.9
+UNTRACED = "not traced one by one"
+"""The chain of the last group of violators, where they are too many to explain each."""
 
 
 class Standing(StrEnum):
@@ -87,7 +89,7 @@ class Violators(NamedTuple):
 
     types: tuple[str, ...]
     total: int
-    individuals: tuple[str, ...]
+    individuals: Sequence[str]
     """The first few of them."""
     chain: str
     """How their types lead to the clash."""
@@ -122,7 +124,7 @@ class Finding(NamedTuple):
     """The family of weights that gave the confidence, and what they were applied to."""
     is_root: bool = False
     """Of a fault: it is a cause of others, and follows from none."""
-    digests: frozenset[str] = frozenset()
+    digests: Set[str] = frozenset()
     """What a decision remembers it by: one for each violator, or for each term at fault."""
     causes: tuple[Axiom, ...] = ()
     """The axioms and facts that together make a fault; for violators, those of the first."""

@@ -8,7 +8,7 @@ import numpy as np
 from axiomscore.arrays import Ids, Mask
 from axiomscore.axioms.kinds import Kind, Sort
 from axiomscore.axioms.terms import BOTTOM_DATA_PROPERTY, BOTTOM_PROPERTY, NOTHING, THING, parts_of
-from axiomscore.curation.finding import Finding, Standing
+from axiomscore.curation.finding import UNTRACED, Finding, Standing
 from axiomscore.ontology.ontology import Ontology
 
 _OBO = re.compile(r"(https?://purl\.obolibrary\.org/obo/)([A-Za-z0-9]+)")
@@ -49,6 +49,8 @@ class Scope:
             return inside
         involved = [*operands, *(iri for group in finding.violators for iri in group.types)]
         classes = [kb.classes.ids[iri] for iri in involved if iri in kb.classes.ids]
+        if any(group.chain == UNTRACED for group in finding.violators):
+            return True
         named = [name for group in finding.violators for name in group.individuals]
         return (
             bool(self.own[Sort.CLASS][kb.hierarchy.ancestors[classes].indices].any())

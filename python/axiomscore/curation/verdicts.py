@@ -24,7 +24,7 @@ def decisions_on(
     axiom = finding.axiom.ordered()
     if not is_fault(finding):
         return [_noted(Decision(axiom, verdict, note), signature)]
-    found = [Decision(axiom, verdict, note, Topic.AUDIT, finding.digests)]
+    found = [Decision(axiom, verdict, note, Topic.AUDIT, frozenset(finding.digests))]
     if verdict is Verdict.ACCEPT:
         found += _change(axiom, finding.remove, finding.add, note)
     return [_noted(each, signature) for each in found]

@@ -1,20 +1,29 @@
 """The individuals that speak against an axiom, grouped by their asserted types."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
+from functools import cached_property
+from itertools import zip_longest
+from typing import TypeAlias
 from urllib.parse import unquote
 
 import numpy as np
 
-from axiomscore.arrays import row
+from axiomscore.arrays import Ids, alike, row
 from axiomscore.axioms.decisions import digest
 from axiomscore.axioms.terms import Axiom
 from axiomscore.axioms.vocabulary import local_name
-from axiomscore.curation.finding import Finding, Standing, Suspect, Violators
+from axiomscore.curation.finding import UNTRACED, Finding, Standing, Suspect, Violators
 from axiomscore.evidence.evidence import Evidence
+from axiomscore.ontology.packed import taken
 from axiomscore.ontology.statements import is_blank
+from axiomscore.reasoning.clashes import Clash
 from axiomscore.reasoning.implied import by_preference
 from axiomscore.reasoning.knowledge import Knowledge
+
+_MOST_SUSPECTS = 10_000
+
+Suspecting: TypeAlias = Callable[[int, str, str], Suspect | None]
 
 
 class Naming:
@@ -55,45 +64,62 @@ class Naming:
             for type_set, climbs in sets
         )
 
-    def of_nodes(
-        self,
-        chains: Mapping[int, str],
-        suspects: Callable[[int, str, list[str]], Iterable[Suspect]],
+    def of_clashes(
+        self, clashes: Sequence[Clash], rest: Ids, suspect: Suspecting
     ) -> tuple[Violators, ...]:
-        """From the chain of each node of the reasoning, which may stand for many individuals."""
-        seeds, stated = self._knowledge.data.seeds, self._evidence.stated
-        names: dict[tuple[tuple[str, ...], str], list[str]] = defaultdict(list)
-        totals, blamed = (
-            Counter[tuple[tuple[str, ...], str]](),
-            defaultdict[object, list[Suspect]](list),
+        """A node goes with the first clash that it is in. The `rest` have not been traced."""
+        seeds, root = self._knowledge.data.seeds, self._knowledge.data.root
+        all_ = np.concatenate([*(each.nodes for each in clashes), rest])
+        owner = np.repeat(
+            np.arange(len(clashes) + 1), [*(len(x.nodes) for x in clashes), len(rest)]
         )
-        for node, chain in chains.items():
-            members, type_set = seeds.members(node).tolist(), int(seeds.set_of[node])
-            sets = {type_set} if seeds.alone[node] else set(seeds.set_of[members].tolist())
-            key = tuple(sorted({iri for each in sets for iri in _types(stated, each)})), chain
-            own = [seeds.names[each] for each in members if each < len(seeds.names)]
-            if not seeds.alone[node]:
-                own = [min(own, key=by_preference)]
-            totals[key] += len(own)
-            if members[-1] >= len(seeds.names):  # an endpoint has more of them
-                totals[key] += int(stated.facts.unnamed[type_set])
-                own = stated.members(type_set)
-            names[key] += own
-            blamed[key] += suspects(node, chain, own)
-        return largest_first(
-            Violators(
-                k[0], totals[k], tuple(sorted(names[k])), k[1], tuple(sorted(blamed[k], key=_first))
-            )
-            for k in names
+        nodes, first = np.unique(all_, return_index=True)
+        is_own = (root[nodes] == nodes) | ~np.isin(root[nodes], nodes, kind="sort")
+        nodes, owner = nodes[is_own], owner[first[is_own]]
+        groups = defaultdict[tuple[tuple[str, ...], str], list[Ids]](list)
+        for places in alike(owner):
+            own = nodes[places]
+            if (at := owner[places[0]]) == len(clashes):
+                groups[(), UNTRACED].append(own)
+                continue
+            has_names = seeds.named_elsewhere[own]
+            for same in filter(len, (own[~has_names], *own[has_names, None])):
+                sets = np.unique(seeds.set_of[seeds.members_of(same)]).tolist()
+                types = {iri for each in sets for iri in _types(self._evidence.stated, each)}
+                groups[tuple(sorted(types)), clashes[at].chain].append(same)
+        return largest_first(self._group(*k, np.concatenate(x), suspect) for k, x in groups.items())
+
+    def _group(
+        self, types: tuple[str, ...], chain: str, nodes: Ids, suspect: Suspecting
+    ) -> Violators:
+        seeds, total = (
+            self._knowledge.data.seeds,
+            int(self._knowledge.data.seeds.weights[nodes].sum()),
         )
-
-
-def _first(suspect: Suspect) -> str:
-    return suspect.individual
+        has_names = seeds.named_elsewhere[nodes]
+        chosen = [
+            min(seeds.members(x).tolist(), key=lambda each: by_preference(seeds.name(each)))
+            for x in nodes[has_names].tolist()
+        ]
+        members = np.sort(np.append(seeds.members_of(nodes[~has_names]), np.array(chosen, int)))
+        members, counted = np.split(members, [np.searchsorted(members, len(seeds.names))])
+        names = taken(seeds.names, members)
+        if len(counted) or isinstance(names, list):
+            named = dict(zip(names, members.tolist(), strict=True))
+            for each in counted.tolist():  # an endpoint has more of them
+                named = (
+                    dict.fromkeys(self._evidence.stated.members(int(seeds.set_of[each])), each)
+                    | named
+                )
+            names = tuple(sorted(named))
+            members = np.array([*map(named.get, names)], int)
+        places = range(min(len(names), _MOST_SUSPECTS) * (chain != UNTRACED))
+        found = (suspect(int(members[at]), names[at], chain) for at in places)
+        return Violators(types, total, names, chain, tuple(filter(None, found)))
 
 
 def _types(evidence: Evidence, type_set: int) -> tuple[str, ...]:
-    iris, asserted = evidence.signature.classes.iris, evidence.types.asserted
+    iris, asserted = evidence.signature.classes.iris, evidence.facts.sets
     return tuple(sorted(iris[term] for term in row(asserted, type_set).tolist()))
 
 
@@ -108,22 +134,50 @@ def unseen(finding: Finding, seen: Collection[str] = ()) -> Finding:
     """With the digests of all its violators, and only those that were not seen in its groups."""
     if not finding.violators:
         return finding
-    groups, digests, times = [], set(), Counter[str]()
-    for group in finding.violators:
-        fresh = []
-        for name in [*group.individuals, *[""] * (group.total - len(group.individuals))]:
-            # Blank nodes have no lasting name, so they go by their types and their number.
-            key = name if name and not is_blank(name) else " ".join(group.types)
-            times[key] += 1
-            digests.add(own := digest(f"{times[key]} {key}"))
-            fresh += [name] * (own not in seen)
-        if fresh:
-            groups.append(group.naming(filter(None, fresh))._replace(total=len(fresh)))
-    return finding._replace(violators=largest_first(groups), digests=frozenset(digests))
+    groups, digests = list(finding.violators), _Digests(finding.violators)
+    for at, (group, own) in enumerate(zip(groups, digests.by_group, strict=True) if seen else ()):
+        fresh = [x for x, y in zip_longest(group.individuals, own, fillvalue="") if y not in seen]
+        groups[at] = group.naming(filter(None, fresh))._replace(total=len(fresh))
+    return finding._replace(violators=largest_first(x for x in groups if x.total), digests=digests)
+
+
+class _Digests(Set[str]):
+    """Worked out when a decision needs them, since violators may be millions."""
+
+    def __init__(self, groups: Sequence[Violators]) -> None:
+        self._groups = groups
+
+    @cached_property
+    def by_group(self) -> list[list[str]]:
+        found, times = list[list[str]](), Counter[str]()
+        for group in self._groups:
+            found.append([])
+            for name in [*group.individuals, *[""] * (group.total - len(group.individuals))]:
+                # Blank nodes have no lasting name, so they go by their types and their number.
+                key = name if name and not is_blank(name) else " ".join(group.types)
+                times[key] += 1
+                found[-1].append(digest(f"{times[key]} {key}"))
+        return found
+
+    @cached_property
+    def _all(self) -> frozenset[str]:
+        return frozenset().union(*self.by_group)
+
+    def __len__(self) -> int:
+        return sum(max(group.total, len(group.individuals)) for group in self._groups)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._all)
+
+    def __contains__(self, item: object) -> bool:
+        return item in self._all
+
+    def __hash__(self) -> int:
+        return hash(self._all)
 
 
 def largest_first(groups: Iterable[Violators]) -> tuple[Violators, ...]:
-    return tuple(sorted(groups, key=lambda group: (-group.total, group.types, group.chain)))
+    return tuple(sorted(groups, key=lambda x: (x.chain == UNTRACED, -x.total, x.types, x.chain)))
 
 
 def short_name(individual: str) -> str:

@@ -2,10 +2,11 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 from itertools import count, islice
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 import pyoxigraph
@@ -13,29 +14,27 @@ from scipy.sparse import csr_array, vstack
 
 from axiomscore.arrays import Ids, incidence
 from axiomscore.axioms.kinds import Sort
-from axiomscore.axioms.namespaces import OWL, RDF, SWRL
-from axiomscore.axioms.terms import NOTHING, THING, Axiom, Literal, parts_of
-from axiomscore.axioms.unscored import CHARACTERISTICS, is_assertion
-from axiomscore.axioms.vocabulary import Signature, Vocabulary
-from axiomscore.ontology.entities import Entities, find_entities, may_state_facts
+from axiomscore.axioms.namespaces import OWL, RDF
+from axiomscore.axioms.terms import Axiom, Literal, parts_of
+from axiomscore.axioms.unscored import is_assertion
+from axiomscore.axioms.vocabulary import Signature
+from axiomscore.evidence.predicates import TELLING, Use, Uses
+from axiomscore.ontology.entities import Entities, find_entities
 from axiomscore.ontology.expressions import literal_of
 from axiomscore.ontology.facts import Facts, Links, align, used_sets
 from axiomscore.ontology.ontology import Assertions, DataNotes, Ontology
 from axiomscore.ontology.stated import AxiomReader
-from axiomscore.ontology.statements import Statements, is_blank, is_structure
+from axiomscore.ontology.statements import Statements, is_blank
+
+if TYPE_CHECKING:
+    from axiomscore.evidence.dumps.dump import Dump
+    from axiomscore.evidence.dumps.pieces import Piece
 
 T = TypeVar("T")
 
 _TYPE = pyoxigraph.NamedNode(RDF + "type")
-_SAME = OWL + "sameAs"
+_LINK = Use.LINK
 _CHUNK = 1 << 20
-_TELLING = (
-    *(THING, NOTHING, SWRL + "Imp"),
-    *(OWL + name for name in ("AllDifferent", "AllDisjointClasses", "AllDisjointProperties")),
-    *(f"{OWL}{name}Property" for name in ("Annotation", "Functional", *CHARACTERISTICS)),
-    OWL + "Ontology",
-)
-"""The first columns, whose triples are kept. That of the top also takes anonymous classes."""
 
 
 def _numbering(*first: T) -> defaultdict[T, int]:
@@ -56,53 +55,25 @@ class _Columns(dict[Any, int]):
         return self[node]
 
 
-class _Predicates(dict[str, int]):
-    """The column of each predicate among the properties of one sort; -1 if it is none of them.
-
-    One that the ontology does not declare gets the next column.
-    """
-
-    def __init__(self, terms: Vocabulary, barred: Collection[str]) -> None:
-        super().__init__(terms.ids)
-        self.known, self._barred = len(terms), barred
-        self.added: list[str] = []
-
-    def __missing__(self, iri: str) -> int:
-        self[iri] = -1
-        if iri not in self._barred and may_state_facts(iri):
-            self[iri] = self.known + len(self.added)
-            self.added.append(iri)
-        return self[iri]
-
-    def in_order(self, rows: Ids, without: Collection[str]) -> tuple[list[str], Ids]:
-        """The added ones by IRI, whatever the order of the data, and the rows to match."""
-        if not self.added:
-            return [], rows
-        kept = sorted(iri for iri in self.added if iri not in without)
-        place = np.append(np.arange(self.known), np.full(len(self.added), -1))
-        place[[self[iri] for iri in kept]] = self.known + np.arange(len(kept))
-        rows[:, 1] = place[rows[:, 1]]
-        return kept, rows[rows[:, 1] >= 0]
-
-
 class Collector:
     """Relations and values are kept if `linked`."""
 
     def __init__(self, kb: Ontology, *, linked: bool) -> None:
         self._kb, self._signature = kb, kb.signature
-        objects, values = kb.properties, kb.signature.data_properties
-        self._objects = _Predicates(objects, {*values.iris, *kb.annotation_properties})
-        self._data = _Predicates(values, {*objects.iris, *kb.annotation_properties})
+        self.uses = Uses(kb)
+        self._objects, self._data = self.uses.properties
+        self._noted = cache(self._note)
         self._mismatched = Counter[str]()
         self.is_related = False
         """Whether any triple has used a class or a property of the ontology."""
         self._linked = linked
         self.skipped_links = False
         self.individuals: defaultdict[str, int] = _numbering()
-        self._types = _numbering(*_TELLING)
+        self._types = _numbering(*TELLING)
         self._literals: defaultdict[Literal, int] = _numbering()
         self._typed, self._relations, self._values = array("i"), array("i"), array("i")
         self._same = array("i")
+        self._pieces: list[Piece] = []
         self.structure = Statements()
         """The triples that axioms, imports and further assertions may be made of."""
         self._sets = csr_array((1, 1), dtype=bool)
@@ -129,7 +100,7 @@ class Collector:
         ids, columns = self.individuals, _Columns(self._types)
         while True:
             quad: Any = None
-            push, telling = self._typed.append, len(_TELLING)
+            push, telling = self._typed.append, len(TELLING)
             # A chunk grows with what a fold costs, which keeps the whole linear.
             for quad in islice(quads, max(_CHUNK, self._sets.nnz // 2, len(ids) // 16)):
                 if quad.predicate == _TYPE:
@@ -144,10 +115,12 @@ class Collector:
                 return
             self._fold()
 
-    def finish(self, groups: Mapping[frozenset[str], int] | None = None) -> tuple[Ontology, Facts]:
+    def finish(
+        self, groups: Mapping[frozenset[str], int] | None = None, dump: "Dump | None" = None
+    ) -> tuple[Ontology, Facts]:
         """The ontology with the data's properties, and the facts.
 
-        `groups` counts further individuals by their types.
+        `groups` counts further individuals by their types. `dump` is where the pieces came from.
         """
         groups = groups or {}
         columns = np.array([self._types[iri] for types in groups for iri in types], dtype=np.int64)
@@ -156,42 +129,60 @@ class Collector:
         sets = vstack([self._sets, incidence(rows, columns, (len(groups), len(self._types)))])
         unnamed = np.pad(np.fromiter(groups.values(), np.int64), (self._sets.shape[0], 0))
 
+        # Parsers give blank nodes random ids, and only IRIs hold a colon.
+        names = [name if ":" in name else f"_:d{n}" for n, name in enumerate(self.individuals)]
+        tables = _rows(self._relations, 3), _rows(self._values, 3)
+        links = Links(*tables, list(self._literals), _rows(self._same, 2))
+        facts = Facts(names, list(self._types), sets, self._set_of, unnamed, links)
+        if dump:
+            facts = dump.joined(facts, self._pieces, self._types)
+            links = facts.links or links
+
         annotations, before = self.structure.typed(OWL + "AnnotationProperty"), self._kb.data
-        objects, relations = self._objects.in_order(_rows(self._relations, 3), annotations)
-        data, values = self._data.in_order(_rows(self._values, 3), annotations)
+        objects, relations = self._objects.in_order(links.relations, annotations)
+        data, values = self._data.in_order(links.values, annotations)
         added = (*before.properties, *objects), (*before.data_properties, *data)
         kb = self._kb.with_data(DataNotes(*added, tuple(self._left_out())))
         axioms = self._other_assertions(kb.signature)
-        # Parsers give blank nodes random ids, and only IRIs hold a colon.
-        names = [name if ":" in name else f"_:d{n}" for n, name in enumerate(self.individuals)]
         self.individuals.clear()
-        links = Links(relations, values, list(self._literals), _rows(self._same, 2), axioms)
-        facts = Facts(names, list(self._types), sets, self._set_of, unnamed, links)
-        return kb, align(replace(facts, links=None) if self.skipped_links else facts, kb.signature)
+        links = replace(links, relations=relations, values=values, axioms=axioms)
+        return kb, align(replace(facts, links=None if self.skipped_links else links), kb.signature)
+
+    def add_piece(self, piece: "Piece") -> None:
+        """All but its types and links, which stay on disk until `finish`."""
+        self._pieces.append(piece._replace(structure=""))
+        for iri in piece.types:
+            self.is_related |= self._types[iri] > 0 and iri in self._signature.classes.ids
+        for iri, is_value, triples in piece.predicates:
+            if triples and self._noted(iri, is_value)[0] is Use.MISMATCHED:
+                self._mismatched[iri] += triples
+        form = pyoxigraph.RdfFormat.N_TRIPLES
+        self.structure.add(pyoxigraph.parse(piece.structure, form, lenient=True))
+
+    def _note(self, predicate: str, is_value: bool) -> tuple[Use, int]:
+        """Once for each predicate: its use, and its column if it is a property."""
+        use, own = self.uses.of(predicate, is_value), self.uses.properties[is_value]
+        self.is_related |= own.declares(predicate)
+        self.skipped_links |= use in (Use.LINK, Use.SAME) and not self._linked
+        return use, own[predicate]
 
     def _add_link(self, quad: Any) -> None:
         ids, predicate, value = self.individuals, quad.predicate.value, quad.object
-        is_value = type(value) is pyoxigraph.Literal
-        own, other = (self._data, self._objects) if is_value else (self._objects, self._data)
         if type(value) is pyoxigraph.Triple:
             return
-        if (column := own[predicate]) >= 0:
-            self.is_related |= column < own.known
-            if not self._linked:
-                self.skipped_links = True
-            elif is_value:
+        use, column = self._noted(predicate, is_value := type(value) is pyoxigraph.Literal)
+        if use is _LINK and self._linked:
+            if is_value:
                 self._values.extend(
                     (ids[quad.subject.value], column, self._literals[literal_of(value)])
                 )
             else:
                 self._relations.extend((ids[quad.subject.value], column, ids[value.value]))
-        elif predicate == _SAME and not is_value:
-            self.skipped_links |= not self._linked
-            if self._linked:
-                self._same.extend((ids[quad.subject.value], ids[value.value]))
-        elif is_structure(predicate):
+        elif use is Use.SAME and self._linked:
+            self._same.extend((ids[quad.subject.value], ids[value.value]))
+        elif use is Use.STRUCTURE:
             self.structure.add([quad])
-        elif 0 <= other.get(predicate, -1) < other.known:
+        elif use is Use.MISMATCHED:
             self._mismatched[predicate] += 1
 
     def _left_out(self) -> Iterator[str]:

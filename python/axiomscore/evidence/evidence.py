@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 
 from axiomscore.arguments import checked
-from axiomscore.arrays import Ids, Mask, Sparse, incidence, row
+from axiomscore.arrays import Ids, Mask, Sparse, incidence, present, row
 from axiomscore.axioms.batch import BatchReader
 from axiomscore.axioms.kinds import Kind, Sort
 from axiomscore.axioms.names import Names
@@ -61,19 +61,24 @@ class Evidence:
         self._readers: dict[frozenset[tuple[str, str]], BatchReader] = {}
         self.signature = replace(kb.signature, classes=replace(kb.classes, iris=facts.types))
         """The ontology's, followed by the classes that only the data uses."""
-        self.types = Extents(
-            facts.sets, facts.weights, kb.hierarchy.ancestors, kb.logic if source else None
-        )
-        """The distinct type sets, over the classes of `signature`."""
-        self.individuals = int(self.types.sizes[0])
+        self.individuals = int(facts.weights.sum())
         """How many have a type."""
-        self.sizes: Ids = self.types.sizes[: len(kb.classes)]
-        """Individuals per class of the ontology."""
         self.local = facts.links is not None or read_links is not None
         """False for an endpoint's counts, which come without relations and values."""
 
     def __repr__(self) -> str:
         return f"<Evidence: {self.individuals:,} typed individuals of {self.kb!r}>"
+
+    @cached_property
+    def types(self) -> Extents:
+        """The distinct type sets, over the classes of `signature`."""
+        facts, logic = self.facts, self.kb.logic if self.inference else None
+        return Extents(facts.sets, facts.weights, self.kb.hierarchy.ancestors, logic)
+
+    @cached_property
+    def sizes(self) -> Ids:
+        """Individuals per class of the ontology."""
+        return self.types.sizes[: len(self.kb.classes)]
 
     def knowledge(self, reasoner: Reasoner) -> Knowledge:
         """The ontology with the asserted facts, and what follows from them."""
@@ -196,15 +201,16 @@ class Evidence:
         left, right = (np.asarray(column, dtype=np.int64) for column in ids)
         if kind.compares:
             return self.extents(kind.sorts[0]).counts(kind, left, right, union=union)
-        usage = self.population.usage(kind)
         properties, place = np.unique(left, return_inverse=True)
-        typed = usage[properties] @ self.types.closed
+        usage = self.population.usage(kind, properties)
+        used = present(usage.indices)
+        typed = usage[:, used] @ self.types.closed[used]
         return Counts.of(
             kind,
             cells(typed, place, np.zeros_like(right)),
             self.types.sizes[right],
             cells(typed, place, right),
-            self.types.refuting(usage, left, right),
+            self.types.refuting(usage, place, right),
         )
 
     @checked

@@ -4,8 +4,10 @@ Members with the same terms are interchangeable, so all counting is over the dis
 members are individuals and the terms classes, or the members are pairs and the terms properties.
 """
 
+from collections.abc import Iterator
 from copy import copy
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import add
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -15,6 +17,7 @@ from axiomscore.axioms.kinds import Kind
 from axiomscore.evidence.counts import Counts
 from axiomscore.ontology.logic import Logic
 
+_SETS = 1 << 19
 _BLOCK_CELLS = 1 << 23
 _CELLS_A_SET = 64  # a set's temporary arrays take about the room of so many cells
 
@@ -42,11 +45,11 @@ class Extents:
         sets, terms = asserted.shape
         known, extra = ancestors.tocoo(), np.arange(ancestors.shape[0], terms)
         upward = incidence(np.append(known.row, extra), np.append(known.col, extra), (terms, terms))
-        top = incidence(np.arange(sets), np.zeros(sets, dtype=np.int64), asserted.shape)
+        top = incidence(np.arange(sets, dtype=np.int32), np.zeros(sets, np.int32), asserted.shape)
         self.closed: Sparse = narrow(asserted + top) @ narrow(upward)
         """Set × term, boolean: the asserted terms and all above them."""
         self.closed.sort_indices()
-        self.sizes: Ids = weights @ self.closed
+        self.sizes: Ids = reduce(add, (x @ closed for x, closed in self._blocks()))
         """How many members each term has."""
 
     @cached_property
@@ -58,7 +61,13 @@ class Extents:
     @cached_property
     def overlaps(self) -> Sparse:
         """Term × term: how many members two terms share."""
-        return (self.holders @ self.closed).sorted_indices()
+        parts = (closed.multiply(x[:, None]).T.tocsr() @ closed for x, closed in self._blocks())
+        return reduce(add, parts).sorted_indices()
+
+    def _blocks(self) -> Iterator[tuple[Ids, Sparse]]:
+        """A product widens all its operands' cells to 64 bits at once."""
+        for start in range(0, len(self.weights), _SETS):
+            yield self.weights[start : start + _SETS], self.closed[start : start + _SETS]
 
     def with_overlaps(self, overlaps: Sparse) -> "Extents":
         other = copy(self)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from axiomscore.arrays import Ids, Sparse, distinct_rows, incidence, row
+from axiomscore.arrays import Ids, Sparse, distinct_rows, incidence, present, row
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.terms import Axiom, Literal, Term
 from axiomscore.evidence import tallies
@@ -15,23 +16,29 @@ from axiomscore.evidence.tallies import Tally
 from axiomscore.ontology.data_ranges import identity_of, is_understood, proof_of_membership
 from axiomscore.ontology.facts import Facts, Links
 from axiomscore.ontology.ontology import Ontology
+from axiomscore.ontology.packed import Packed
 
 
 class Population:
-    """Individuals are sorted by IRI, and include those that have relations but no type.
+    """Individuals include those that have relations but no type. Their order is never the data's:
+    it is by IRI or, for a dump, by its hash.
 
     Relations are closed under sub-properties, equivalent properties and declared inverses.
     """
 
     def __init__(self, kb: Ontology, facts: Facts) -> None:
-        self.facts = facts.take(np.argsort(np.array(facts.names, dtype=object), kind="stable"))
+        self.facts = facts
+        if not isinstance(facts.names, Packed):
+            self.facts = facts.take(np.argsort(np.array(facts.names, dtype=object), kind="stable"))
         assert self.facts.links is not None
         self._kb = kb
         self._links: Links = self.facts.links
         self.names = self.facts.names
-        self.set_of = self.facts.set_of.astype(np.intp)
+        self.set_of = self.facts.set_of
         """The type set of each individual; 0 if it has no type."""
         self._relations: dict[tuple[int, bool], Sparse] = {}
+        self._spellings: dict[object, int] = {}
+        self._usage: dict[tuple[str, int], tuple[Ids, Ids]] = {}
         self._values: dict[str, tuple[Sparse, Sequence[Literal]]] = {}
 
     def __len__(self) -> int:
@@ -99,10 +106,25 @@ class Population:
     def relation(self, property_id: int, inverse: bool = False) -> Sparse:
         """Individual × individual, boolean."""
         if (property_id, inverse) not in self._relations:
-            subject, target = self.pairs_of(property_id)[0].T
-            ends = (target, subject) if inverse else (subject, target)
-            self._relations[property_id, inverse] = incidence(*ends, (len(self), len(self)))
+            subject, target = self._asserted(property_id)[:: -1 if inverse else 1]
+            self._relations[property_id, inverse] = incidence(subject, target, (len(self),) * 2)
         return self._relations[property_id, inverse]
+
+    def _asserted(self, property_id: int) -> Ids:
+        """A property's subjects and objects as two rows, with a pair as often as it is implied."""
+        count, links = len(self._kb.properties), self._links
+        if not property_id:
+            return self.ends.T
+        parts: list[Ids] = [np.zeros((2, 0), np.int32)]
+        for each in row(self._roles_below, property_id).tolist():
+            if each % count:
+                ends = links.relations[links.rows_of("relations", each % count), ::2].T
+                parts.append(ends[:: 1 if each < count else -1])
+        return np.hstack(parts)
+
+    @cached_property
+    def _roles_below(self) -> Sparse:
+        return self._kb.roles.ancestors.T.tocsr()
 
     def tally(self, axiom: Axiom) -> Tally:
         """For a type that `is_tallied`."""
@@ -128,27 +150,25 @@ class Population:
         if not is_data:
             return self.relation(id_in(self._kb.properties, iri, "object property"), inverse)
         column = id_in(self._kb.signature.data_properties, iri, "data property")
-        subject, _, value = self._links.values[self._links.values[:, 1] == column].T
-        return incidence(subject, self._same_value[value], (len(self), len(self.literals)))
+        subject, _, value = self._links.values[self._links.rows_of("values", column)].T
+        return incidence(subject, self._same_value(value), (len(self), len(self.literals)))
 
     @property
     def literals(self) -> Sequence[Literal]:
         return self._links.literals
 
-    @cached_property
-    def _same_value(self) -> Ids:
-        """For each literal, the first that spells its value."""
-        first: dict[object, int] = {}
-        return np.array(
-            [first.setdefault(identity_of(x), n) for n, x in enumerate(self.literals)], int
-        )
+    def _same_value(self, literals: Ids) -> Ids:
+        """For each literal, the first that was seen to spell its value."""
+        distinct, place = np.unique(literals, return_inverse=True)
+        first, all_ = self._spellings.setdefault, self.literals
+        return np.array([first(identity_of(all_[x]), x) for x in distinct.tolist()], int)[place]
 
     @cached_property
     def valued_pairs(self) -> Sparse:
         """Data property × each distinct (individual, value), boolean."""
         subject, column, value = self._links.values.astype(np.int64).T
         pairs, place = np.unique(
-            subject * len(self.literals) + self._same_value[value], return_inverse=True
+            subject * len(self.literals) + self._same_value(value), return_inverse=True
         )
         return incidence(column, place, (len(self._kb.signature.data_properties), len(pairs)))
 
@@ -172,15 +192,25 @@ class Population:
         at_end = incidence(np.arange(len(pairs)), pairs[:, end], (len(pairs), len(self)))
         return (self._pairs_by_property @ at_end).sorted_indices()
 
-    def usage(self, kind: Kind) -> Sparse:
+    def usage(self, kind: Kind, properties: Ids | None = None) -> Sparse:
         """Property × type set: how many subjects (for a domain) or objects (a range) it has."""
-        return self._usage[kind.counted]
+        if properties is None:
+            properties = np.arange(len(self._kb.signature.of(kind.sorts[0])))
+        nothing = np.zeros(0, np.int64)
+        rows = [(nothing, nothing), *(self._holders(kind, x) for x in properties.tolist())]
+        sets, counts = map(np.concatenate, zip(*rows, strict=True))
+        starts = np.cumsum([len(each) for each, _ in rows])
+        return csr_array((counts, sets, starts), (len(properties), len(self.facts.unnamed)))
 
-    @cached_property
-    def _usage(self) -> dict[str, Sparse]:
-        shape = len(self), len(self.facts.unnamed)
-        sets = incidence(np.arange(len(self)), self.set_of, shape).astype(np.int64)
-        return {name: getattr(self, name) @ sets for name in ("subjects", "objects", "owners")}
+    def _holders(self, kind: Kind, column: int) -> tuple[Ids, Ids]:
+        if (key := (kind.counted, column)) not in self._usage:
+            if kind.counted == "owners":
+                holders = self._links.values[self._links.rows_of("values", column), 0]
+            else:
+                holders = self._asserted(column)[int(kind.counted == "objects")]
+            sets, counts = np.unique(self.set_of[present(holders)], return_counts=True)
+            self._usage[key] = sets, counts
+        return self._usage[key]
 
     @cached_property
     def valued(self) -> list[str]:

@@ -4,16 +4,19 @@ So it outlives changes to the ontology's classes and axioms.
 """
 
 import hashlib
+import io
 import json
 import zipfile
 import zlib
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from axiomscore.arrays import Ids, incidence
+from axiomscore.arrays import Ids, narrow
 from axiomscore.axioms.kinds import Sort
 from axiomscore.axioms.terms import Literal
 from axiomscore.axioms.unscored import from_json
@@ -22,28 +25,45 @@ from axiomscore.files.inputs import MAX_EXPANSION, PathLike
 from axiomscore.files.outputs import Content, atomic_write
 from axiomscore.ontology.facts import Facts, Links, align
 from axiomscore.ontology.ontology import Assertions, DataNotes, Ontology
+from axiomscore.ontology.packed import Packed, blocks_of, literal_of, name_of, texts_of
+
+T = TypeVar("T", bound=str | Literal)
 
 _FORMAT = "axiomscore-evidence"
-_VERSION = 3
+_VERSION = 4
+_LISTED = 200_000
+"""Up to so many names are held as plain strings."""
+_ROWS = 1 << 20
 
 
 def write_facts(path: PathLike, kb: Ontology, facts: Facts) -> None:
-    header = {"version": _VERSION, **_digests(kb), "types": facts.types, "names": facts.names}
-    header["data"] = kb.data
-    arrays = {"sets": np.column_stack(facts.sets.nonzero()), "set_of": facts.set_of}
+    header = {"version": _VERSION, **_digests(kb), "types": facts.types, "data": kb.data}
+    arrays = {"set_ends": facts.sets.indptr, "set_types": facts.sets.indices}
+    arrays |= {"set_of": facts.set_of, "unnamed": facts.unnamed}
+    terms: dict[str, Sequence[str | Literal]] = {"names": facts.names}
     if facts.links is not None:
-        header |= {"literals": facts.links.literals, "axioms": facts.links.axioms}
-        arrays |= {"relations": facts.links.relations, "values": facts.links.values}
-        arrays["same"] = facts.links.same
+        header["axioms"], terms["literals"] = facts.links.axioms, facts.links.literals
+        arrays |= {name: getattr(facts.links, name) for name in ("relations", "values", "same")}
     with (
         atomic_write(path, Content.EVIDENCE) as stream,
         zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
-        with archive.open(_FORMAT, "w", force_zip64=True) as member:
-            member.write(json.dumps(header).encode())
-        for name, array in {**arrays, "unnamed": facts.unnamed}.items():
+        archive.writestr(_FORMAT, json.dumps(header))
+        for name, items in terms.items():
             with archive.open(name, "w", force_zip64=True) as member:
-                member.write(array.astype("<i8").tobytes())
+                member.writelines(texts_of(items))
+        # Numbers that hashes have scattered hardly compress.
+        archive.compression = (
+            zipfile.ZIP_STORED if len(facts.names) > _LISTED else archive.compression
+        )
+        for name, array in arrays.items():
+            with archive.open(name, "w", force_zip64=True) as member:
+                for at in range(0, len(array), _ROWS):
+                    member.write(array[at : at + _ROWS].astype(_dtype(name)).tobytes())
+
+
+def _dtype(name: str) -> str:
+    return "<i8" if name in ("unnamed", "set_ends") else "<i4"
 
 
 def read_facts(path: PathLike, kb: Ontology) -> tuple[Ontology, Facts]:
@@ -81,19 +101,24 @@ def read_facts(path: PathLike, kb: Ontology) -> tuple[Ontology, Facts]:
 
 def _facts(archive: zipfile.ZipFile, header: dict[str, Any], kb: Ontology) -> Facts:
     def table(name: str, *limits: int) -> Ids:
-        rows = np.frombuffer(archive.read(name), dtype="<i8").reshape(-1, len(limits))
-        if ((rows < 0) | (rows >= limits)).any():
+        rows = np.frombuffer(archive.read(name), dtype=_dtype(name)).reshape(-1, len(limits))
+        if len(rows) and (rows.min() < 0 or (rows.max(axis=0) >= limits).any()):
             raise ValueError(f"{name} is out of range")
         return rows
 
-    names, types, links = header["names"], header["types"], None
+    def terms(name: str, read: Callable[[str], T]) -> Sequence[T]:
+        with io.TextIOWrapper(archive.open(name), "utf-8", "surrogatepass", "\n") as lines:
+            found = Packed([*blocks_of(line[:-1] for line in lines)], read)
+        return found if len(found) > _LISTED else [*found]
+
+    names, types, links = terms("names", name_of), header["types"], None
     unnamed = table("unnamed", 1 << 50)[:, 0]
     set_of = table("set_of", len(unnamed)).reshape(len(names))
-    shape = len(unnamed), len(types)
-    rows, columns = table("sets", *shape).T
-    sets = incidence(rows, columns, shape)
-    if "literals" in header:
-        literals = [Literal(*literal) for literal in header["literals"]]
+    columns, ends = table("set_types", len(types))[:, 0], table("set_ends", 1 << 50)[:, 0]
+    sets = csr_array((np.ones(len(columns), bool), columns, ends), (len(unnamed), len(types)))
+    sets.check_format()
+    if "axioms" in header:
+        literals = terms("literals", literal_of)
         links = Links(
             table("relations", len(names), len(kb.properties), len(names)),
             table("values", len(names), len(kb.signature.data_properties), len(literals)),
@@ -101,7 +126,7 @@ def _facts(archive: zipfile.ZipFile, header: dict[str, Any], kb: Ontology) -> Fa
             table("same", len(names), len(names)),
             from_json(header["axioms"]),
         )
-    return Facts(names, types, sets, set_of, unnamed, links)
+    return Facts(names, types, narrow(sets), set_of, unnamed, links)
 
 
 def _renumbered(facts: Facts, old: Ontology, new: Ontology) -> Facts:

@@ -15,6 +15,8 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 MAX_EXPANSION = 300
 """Decompressed bytes for each compressed byte. Real RDF stays under 100."""
+EXPANSION = 12
+"""The usual figure."""
 NOT_UTF8 = "not UTF-8 text; save it as UTF-8"
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 _MAGIC = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
@@ -148,3 +150,8 @@ def _decompressed(start: bytes, raw: BinaryIO, name: str) -> Iterator[bytes]:
         raise
     except Exception as error:  # each codec has its own
         raise AxiomScoreError(f"cannot decompress: {error}", name) from error
+
+
+def is_compressed(path: Path) -> bool:
+    with path.open("rb") as stream:
+        return stream.read(8).startswith(_MAGIC)

@@ -6,10 +6,11 @@ from itertools import compress
 
 import numpy as np
 
-from axiomscore.arrays import Ids, Sparse, distinct_rows, incidence
+from axiomscore.arrays import Ids, Sparse, distinct_rows, incidence, row
 from axiomscore.axioms.namespaces import OWL, RDF, RDFS
 from axiomscore.axioms.terms import NOTHING, THING, Axiom, Literal
 from axiomscore.axioms.vocabulary import Signature
+from axiomscore.ontology.packed import places, taken
 
 ANY_INDIVIDUAL = (THING, NOTHING, OWL + "NamedIndividual", RDFS + "Resource")
 """Types that say no more than that their subject is an individual."""
@@ -28,11 +29,21 @@ class Links:
     """The pairs of individuals that `owl:sameAs` links."""
     axioms: Sequence[Axiom] = ()
     """The data's other assertions: differences, denials, and types that are expressions."""
+    _by_property: dict[str, Sparse] = field(default_factory=dict, init=False, compare=False)
+
+    def rows_of(self, table: str, column: int) -> Ids:
+        """The rows of "relations" or "values" that have one property."""
+        if table not in self._by_property:
+            used = getattr(self, table)[:, 1]
+            shape = used.max(initial=0) + 1, len(used)
+            self._by_property[table] = incidence(used, np.arange(len(used), dtype=np.int32), shape)
+        index = self._by_property[table]
+        return row(index, column) if column < index.shape[0] else np.zeros(0, np.int32)
 
 
 @dataclass(frozen=True)
 class Facts:
-    names: list[str]
+    names: Sequence[str]
     types: Sequence[str]
     sets: Sparse
     """Set × type, boolean. Set 0 is empty."""
@@ -58,16 +69,23 @@ class Facts:
         """With these individuals only, in this order."""
         links = self.links
         if links is not None:
-            place = np.full(len(self.names), -1)
+            place = np.full(len(self.names), -1, np.int32)
             place[order] = np.arange(len(order))
-            relations, values = links.relations.copy(), links.values.copy()
-            relations[:, ::2], values[:, 0] = place[relations[:, ::2]], place[values[:, 0]]
-            relations, values = relations[(relations >= 0).all(axis=1)], values[values[:, 0] >= 0]
+            relations = _among(links.relations, place, (0, 2))
+            values = _among(links.values, place, (0,))
             same = place[links.same]
             same = same[(same >= 0).all(axis=1)]
             links = replace(links, relations=relations, values=values, same=same)
-        names = np.array(self.names, dtype=object)[order].tolist()
+        names = taken(self.names, order)
         return replace(self, names=names, set_of=self.set_of[order], links=links)
+
+
+def _among(rows: Ids, place: Ids, ends: tuple[int, ...]) -> Ids:
+    """The rows whose ends all have a place, renumbered."""
+    rows = rows[np.all([place[rows[:, end]] >= 0 for end in ends], axis=0)]
+    for end in ends:
+        rows[:, end] = place[rows[:, end]]
+    return rows
 
 
 def own_types(types: Collection[str]) -> frozenset[str] | None:
@@ -103,20 +121,21 @@ def align(facts: Facts, signature: Signature) -> Facts:
     # A class, an ontology header or a list cell is an individual only if another type makes it one.
     individual = facts.sets @ (plain | ~built_in)
     unwanted = ((facts.sets @ built_in) & ~individual) | (facts.sets @ of_rules)
-    is_term = np.fromiter(map(term_iris(signature).__contains__, facts.names), dtype=bool)
+    is_term = np.zeros(len(facts.names), dtype=bool)
+    is_term[[*places(facts.names, term_iris(signature)).values()]] = True
     dropped = unwanted[facts.set_of] | (is_term & ~individual[facts.set_of])
-    if facts.links is not None:  # or if an individual is related to it
+    if facts.links is not None and dropped.any():  # or if an individual is related to it
         subjects, _, targets = facts.links.relations.T
         dropped[targets[~dropped[subjects]]] = False
     if dropped.any():
         facts = facts.take(np.flatnonzero(~dropped))
-    sets, set_of, unnamed = used_sets(facts.sets, facts.set_of, facts.unnamed * ~unwanted)
+    sets, set_of, unnamed = facts.sets, facts.set_of, facts.unnamed * ~unwanted
 
-    own = (sets.sum(axis=0) > 0) & ~built_in
+    own = ((unnamed + np.bincount(set_of, minlength=len(unnamed)) > 0) @ sets) & ~built_in
     ids = signature.classes.ids
     types = [*signature.classes.iris, *sorted(set(compress(facts.types, own)) - ids.keys())]
     column = {iri: index for index, iri in enumerate(types)}
-    columns = np.array([column.get(iri, 0) for iri in facts.types])
+    columns = np.array([column.get(iri, 0) for iri in facts.types], np.int32)
     entries = sets.tocoo()
     # The top is implied wherever there is another type.
     kept = own[entries.col] | ~(sets @ own)[entries.row]

@@ -81,9 +81,16 @@ def _lines(
     except AxiomScoreError as error:
         if error.line is None or gaps is not None:
             raise
-        advice = "--skip-bad-lines goes on without such lines"
-        raise AxiomScoreError(f"{error.cause}; {advice}", line=error.line) from None
+        raise bad_line(error.cause, error.line) from None
     if bad and gaps is not None:
-        where = ", ".join(map(str, bad[:_NAMED_LINES])) + ", …" * (len(bad) > _NAMED_LINES)
-        lines = f"line{'s' * (len(bad) > 1)}"
-        gaps.append(f"{len(bad):,} malformed {lines} of {source.name} ({lines} {where})")
+        gaps.append(skipped_lines(bad, source.name))
+
+
+def bad_line(cause: str, line: int) -> AxiomScoreError:
+    return AxiomScoreError(f"{cause}; --skip-bad-lines goes on without such lines", line=line)
+
+
+def skipped_lines(bad: list[int], file: str) -> str:
+    where = ", ".join(map(str, bad[:_NAMED_LINES])) + ", …" * (len(bad) > _NAMED_LINES)
+    lines = f"line{'s' * (len(bad) > 1)}"
+    return f"{len(bad):,} malformed {lines} of {file} ({lines} {where})"

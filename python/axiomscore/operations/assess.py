@@ -36,14 +36,19 @@ class Assessment(NamedTuple):
 
 @checked
 def read_evidence(
-    ontology: OntologyInput, data: DataInput = (), *, inference: bool = True
+    ontology: OntologyInput,
+    data: DataInput = (),
+    *,
+    inference: bool = True,
+    scheduler: str | None = None,
 ) -> Evidence:
     """Read the individuals of an ontology and of `data` once, to pass as `data` to any operation.
 
     `data` holds RDF files, rdflib graphs and at most one SPARQL endpoint's URL, or is one file of
     saved evidence. Without `inference`, a class has only the members that the hierarchy gives it.
+    With `scheduler`, the address of a Dask cluster, its workers read the files of N-Triples.
     """
-    return load_evidence(read_ontology(ontology), data, inference=inference)
+    return load_evidence(read_ontology(ontology), data, inference=inference, scheduler=scheduler)
 
 
 @checked

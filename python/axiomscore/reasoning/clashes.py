@@ -1,13 +1,13 @@
 """The clashes among individuals, each traced back to the axioms and facts that cause it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from axiomscore.arrays import Ids
+from axiomscore.arrays import Ids, Mask, alike, present
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.terms import Axiom
 from axiomscore.axioms.unscored import is_assertion, statement
@@ -17,6 +17,7 @@ from axiomscore.reasoning.proofs import Proofs
 from axiomscore.reasoning.rules import CLAIMED, GIVEN, MERGED, SAME, TYPE, UP, Rule
 from axiomscore.reasoning.saturation import Apart
 from axiomscore.reasoning.seeds import Seed
+from axiomscore.reasoning.tables import Table
 from axiomscore.reasoning.theory import Theory
 
 Row = tuple[Hashable, int]
@@ -37,34 +38,103 @@ class Clash(NamedTuple):
     """The causes for the node at a place, if there are several."""
 
 
+class Breach(NamedTuple):
+    """Clashes with one axiom to blame, before the work of tracing each."""
+
+    blamed: Axiom
+    nodes: Ids
+    traced: Callable[[Mask], Iterable[Clash]]
+    """Those of the nodes that are marked."""
+
+
 class Clashes:
     def __init__(self, done: Materialisation, theory: Theory, proofs: Proofs) -> None:
         self._done, self._theory, self._proofs = done, theory, proofs
         self._tables, self._seeds = done.tables, done.seeds
 
     def __iter__(self) -> Iterator[Clash]:
-        if self._done.type_clashes:
-            columns = map(np.concatenate, zip(*self._done.type_clashes, strict=True))
-            yield from self._of_types(TypeClashes(*columns))
+        yield from self._of_types(self._type_clashes)
         yield from map(self._of_merge, self._done.merge_clashes)
-        for key, table in list(self._tables.items()):
-            if is_clash(key) and table.size and (rule := table.batches[0][1]):
-                nodes = table.since()[0]
-                for rows in _alike(self._seeds.set_of[nodes]):
-                    causes = partial(self._of_row, key, rows)
-                    yield Clash(rule.cause, nodes[rows], self._broken(rule), causes(0), (), causes)
+        for key, table in self._broken_rules():
+            yield from self._of_rule(key, np.ones(table.size, dtype=bool))
+
+    def clashing(self) -> Ids:
+        """The nodes of all clashes, or of one side of each that is about merging."""
+        merges = [self._tables[TYPE].row(x.claims[0])[0] for x in self._done.merge_clashes]
+        tables = (table.since()[0] for _, table in self._broken_rules())
+        return present(np.concatenate([self._type_clashes.node, np.array(merges, int), *tables]))
+
+    def breaches(self) -> Iterator[Breach]:
+        """The same clashes, in far fewer groups."""
+        all_, given = self._type_clashes, self._tables[GIVEN]
+        batch = np.searchsorted([start for start, *_ in given.batches], all_.given, "right") - 1
+        # An asserted type blames what it breaks, whichever type it is.
+        detail = self._given[all_.given] + 1
+        for at, (start, maker, origins) in enumerate(given.batches):
+            rows: Ids = np.flatnonzero(batch == at)
+            if maker == Seed("type"):
+                detail[rows] *= all_.own[rows] == self._theory.bottom
+            elif isinstance(maker, Rule) and maker.body[0].table == "meet":
+                detail[rows] = origins[0, all_.given[rows] - start]
+        for rows in alike(batch, detail, all_.own, all_.other):
+            same = all_.take(rows)
+            first = next(self._of_types(same.take(np.arange(1))))
+            yield Breach(first.blamed, same.node, partial(self._of_some, same))
+        yield from map(whole, map(self._of_merge, self._done.merge_clashes))
+        for key, table in self._broken_rules():
+            yield Breach(table.batches[0][1].cause, table.since()[0], partial(self._of_rule, key))
+
+    def through(self, axiom: Axiom) -> Breach:
+        """The clashes of types in which an axiom leads to the clashing type, or forbids it."""
+        all_, found = self._type_clashes, list[Ids]([np.zeros(0, np.int64)])
+        given = self._given[all_.given]
+        for rows in alike(given, all_.own, all_.other):
+            first = all_.take(rows[:1])
+            _, _, own, other, _, group = (int(column[0]) for column in first)
+            causes = self._proofs.causes(int(given[rows[0]]), own)
+            found += [rows] * (axiom in (*causes, *self._constraint(group, own, other)))
+        same = all_.take(np.concatenate(found))
+        return Breach(axiom, same.node, partial(self._of_some, same))
+
+    @cached_property
+    def _type_clashes(self) -> TypeClashes:
+        nothing = TypeClashes(*[np.zeros(0, np.int32)] * len(TypeClashes._fields))
+        all_ = TypeClashes(
+            *map(np.concatenate, zip(nothing, *self._done.type_clashes, strict=True))
+        )
+        # A concept under two disjoint ones is reported with those.
+        is_empty = all_.own == self._theory.bottom
+        if is_empty.any():
+            return all_.take(~(is_empty & np.isin(all_.given, all_.given[~is_empty])))
+        return all_
+
+    @cached_property
+    def _given(self) -> Ids:
+        concepts: Ids = self._tables[GIVEN].since()[1].astype(np.int32)
+        return concepts
+
+    def _broken_rules(self) -> list[tuple[Hashable, Table]]:
+        return [
+            (k, x) for k, x in self._tables.items() if is_clash(k) and x.size and x.batches[0][1]
+        ]
+
+    def _of_rule(self, key: Hashable, marked: Mask) -> Iterator[Clash]:
+        nodes, rule = self._tables[key].since()[0], self._tables[key].batches[0][1]
+        chosen = np.flatnonzero(marked)
+        for places in alike(self._seeds.set_of[nodes[chosen]]):
+            causes = partial(self._of_row, key, rows := chosen[places])
+            yield Clash(rule.cause, nodes[rows], self._broken(rule), causes(0), (), causes)
+
+    def _of_some(self, all_: TypeClashes, marked: Mask) -> Iterator[Clash]:
+        return self._of_types(all_.take(marked))
 
     def _of_row(self, table: Hashable, rows: Ids, at: int) -> tuple[Axiom, ...]:
         return self._causes([(table, int(rows[at]))])
 
     def _of_types(self, all_: TypeClashes) -> Iterator[Clash]:
-        given, bottom = self._tables[GIVEN].since()[1][all_.given], self._theory.bottom
-        # A concept under two disjoint ones is reported with those.
-        paired = np.isin(all_.given, all_.given[all_.own != bottom])
-        rows = np.flatnonzero(~(paired & (all_.own == bottom)))
-        marks = self._seeds.set_of[all_.node], given, all_.own, all_.other
-        for alike in _alike(*(each[rows] for each in marks)):
-            same = TypeClashes(*(column[rows[alike]] for column in all_))
+        given = self._given[all_.given]
+        for rows in alike(self._seeds.set_of[all_.node], given, all_.own, all_.other):
+            same = all_.take(rows)
             broken = self._constraint(*(int(x[0]) for x in (same.group, same.own, same.other)))
             found = self._of_sides(sides := self._sides(same, 0), broken, same.node)
             causes = partial(self._of_place, same, broken)
@@ -197,15 +267,12 @@ class Clashes:
         return neighbours
 
 
+def whole(clash: Clash) -> Breach:
+    return Breach(clash.blamed, clash.nodes, lambda marked: [clash] * bool(marked.all()))
+
+
 def _is_about_roles(axiom: Axiom) -> bool:
     return (
         axiom.kind.endswith(("PropertyOf", "Properties", "Property"))
         and "Irreflexive" not in axiom.kind
     )
-
-
-def _alike(*columns: Ids) -> list[Ids]:
-    """The places that agree in all the columns."""
-    order = np.lexsort(columns)
-    starts = np.flatnonzero(np.diff(np.array(columns)[:, order]).any(axis=0)) + 1
-    return np.split(order, starts) if len(order) else []

@@ -12,10 +12,10 @@ from axiomscore.reasoning.knowledge import Knowledge
 
 
 def all_clashes(knowledge: Knowledge) -> list[Clash]:
-    return [*knowledge.clashes(), *_reasoned(knowledge)]
+    return [*knowledge.clashes(), *reasoned(knowledge)]
 
 
-def _reasoned(knowledge: Knowledge) -> Iterator[Clash]:
+def reasoned(knowledge: Knowledge) -> Iterator[Clash]:
     """Those that only the reasoner found."""
     seeds = knowledge.data.seeds
     ids = {seeds.name(each): each for each in range(seeds.size)} if knowledge.conflicts else {}

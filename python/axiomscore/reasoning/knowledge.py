@@ -10,8 +10,7 @@ from contextlib import contextmanager, suppress
 from functools import cache, cached_property
 from itertools import chain
 
-import numpy as np
-
+from axiomscore.arrays import present
 from axiomscore.axioms.kinds import Kind, Sort
 from axiomscore.axioms.terms import NOTHING, Axiom, Term
 from axiomscore.axioms.unscored import individuals_in, is_assertion
@@ -113,7 +112,7 @@ class Knowledge:
     @cached_property
     def has_room_for_data(self) -> bool:
         seeds = self.data.seeds
-        size = len(np.unique(seeds.node)) + len(seeds.links.relations) + len(seeds.links.values)
+        size = len(present(seeds.node)) + len(seeds.links.relations) + len(seeds.links.values)
         return bool(self.reasoner.named) or size + len(self.axioms) <= MOST_STATEMENTS
 
     def classify(self) -> None:

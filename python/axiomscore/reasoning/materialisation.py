@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from axiomscore.arrays import Ids, Mask, lowest_connected
+from axiomscore.arrays import Ids, Mask, alike, lowest_connected, present
 from axiomscore.axioms.namespaces import RDFS
 from axiomscore.axioms.terms import Axiom
 from axiomscore.errors import AxiomScoreError
@@ -31,6 +31,7 @@ from axiomscore.reasoning.rules import (
 )
 from axiomscore.reasoning.saturation import Saturation
 from axiomscore.reasoning.seeds import Seeds
+from axiomscore.reasoning.stirred import stirred
 from axiomscore.reasoning.tables import (
     MAX_ROWS,
     Atom,
@@ -40,6 +41,7 @@ from axiomscore.reasoning.tables import (
     join,
     join_new,
     kept,
+    keys_of,
 )
 from axiomscore.reasoning.theory import TOP
 
@@ -62,6 +64,9 @@ class TypeClashes(NamedTuple):
     """The row of `CLAIMED` for the other."""
     group: Ids
 
+    def take(self, rows: Ids | Mask) -> "TypeClashes":
+        return TypeClashes(*(column[rows] for column in self))
+
 
 class MergeClash(NamedTuple):
     claims: tuple[int, int]
@@ -75,7 +80,7 @@ class Materialisation:
     def __init__(self, saturation: Saturation, seeds: Seeds) -> None:
         self._saturation, self._theory, self.seeds = saturation, saturation.theory, seeds
         self.tables: dict[Hashable, Table] = defaultdict(Table)
-        self.root: Ids = np.arange(seeds.size)
+        self.root: Ids = np.arange(seeds.size, dtype=np.int32)
         """The node that stands for each, after merging."""
         self.accepted: Mask = np.zeros(0, dtype=bool)
         """Per row of `SAME`."""
@@ -88,6 +93,7 @@ class Materialisation:
         self._seen: dict[object, list[int]] = {}
         self._closed: dict[int, set[int]] = {}
         self._seeded: set[int] = set()
+        self._awake: Mask = np.zeros(seeds.size, dtype=bool)
         self._loaded: set[int] = set()
         self.run()
 
@@ -117,12 +123,11 @@ class Materialisation:
             self._add(rules.asserted(role), subjects, targets, seed, origins)
         self._loaded |= rules.active
         self._close(sorted(seeds.given | self._closed.keys()))
-        if concepts := sorted(x for x in seeds.given - self._seeded if self._closed[x]):
-            self._seeded.update(concepts)
-            for seed, nodes, found, origins in seeds.memberships(concepts):
-                if seed.table == "relations" and not seed.column:
-                    self._admit(refusing=False)
-                self._add(GIVEN, nodes, found, seed, origins)
+        concepts = {x for x in seeds.given if self._closed[x]}
+        woken = stirred(self._theory, seeds, rules, self._closed) & ~self._awake
+        self._seed(concepts - self._seeded, self._awake)
+        self._seed(concepts, woken)
+        self._seeded, self._awake = self._seeded | concepts, self._awake | woken
         while True:
             self._admit(refusing=True)
             before = sum(table.size for table in self.tables.values())
@@ -131,6 +136,13 @@ class Materialisation:
             self._merge()
             if before == sum(table.size for table in self.tables.values()):
                 return
+
+    def _seed(self, concepts: set[int], among: Mask) -> None:
+        if concepts and among.any():
+            for seed, nodes, found, origins in self.seeds.memberships(sorted(concepts), among):
+                if seed.table == "relations" and not seed.column:
+                    self._admit(refusing=False)
+                self._add(GIVEN, nodes, found, seed, origins)
 
     def _add(self, table: Hashable, left: Ids, right: Ids, maker: Any, *origins: Ids) -> None:
         self.tables[table] = self.tables[table].plus(left, right, maker, np.array(origins))
@@ -206,7 +218,7 @@ class Materialisation:
     def _admit(self, refusing: bool) -> None:
         """Close the new rows of `GIVEN` upward, but for those that clash."""
         new = self.tables[GIVEN].since(self._seen.get(_CLAIMING, [0])[0])[1]
-        self._close([each for each in np.unique(new).tolist() if each not in self._closed])
+        self._close([each for each in present(new).tolist() if each not in self._closed])
         self._apply(_CLAIMING)
         bottom = self._theory.bottom
         for found in self._matches(_APART, _APART):
@@ -218,15 +230,14 @@ class Materialisation:
 
     def _refuse(self, found: Bindings, refusing: bool) -> None:
         nodes, own, other = found["x"], found["t"], found["u"]
-        pairs = np.minimum(own, other) << 32 | np.maximum(own, other)
-        for pair in np.unique(pairs).tolist():
-            holders = nodes[pairs == pair]
-            self._add((CLASH, pair), holders, holders, None, holders)
+        pairs = keys_of(np.minimum(own, other), np.maximum(own, other))
+        for rows in alike(pairs):
+            self._add((CLASH, int(pairs[rows[0]])), nodes[rows], nodes[rows], None, nodes[rows])
         # A type that the individual has already is not to blame when a new one clashes with it.
         new = kept(found, (self.tables[TYPE].find(nodes, own) < 0) | (own == other))
         if len(new["x"]):
             self.type_clashes.append(
-                TypeClashes(*map(new.__getitem__, ("x", (0,), "t", "u", (4,), "g")))
+                TypeClashes(*(new[x].astype(np.int32) for x in ("x", (0,), "t", "u", (4,), "g")))
             )
             if refusing:
                 self._add(REFUSED, new["x"], new["c"], None, new[0,])

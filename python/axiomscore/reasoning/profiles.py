@@ -81,7 +81,7 @@ def stated_facts(seeds: Seeds, theory: Theory, without: Set[int]) -> Iterator[Ax
     """The facts as axioms, but for those about some nodes. One of a lone kind stands for all."""
     signature, links, name = theory.signature, seeds.links, seeds.name
     kept = ~np.isin(seeds.node, list(without))
-    stand_ins = np.flatnonzero(kept & (~seeds.alone | (seeds.node == np.arange(seeds.size))))
+    stand_ins = np.flatnonzero(kept & seeds.stands_in)
     types = seeds.facts.sets[seeds.set_of[stand_ins]].tocoo()
     for individual, column in zip(stand_ins[types.row].tolist(), types.col.tolist(), strict=True):
         iri = signature.classes.iris[seeds.concepts[column]]

@@ -81,6 +81,13 @@ class Rules:
         self.rows: dict[Hashable, list[tuple[int, int, Cause]]] = defaultdict(list)
         """The tables that hold parts of axioms."""
         self.all = [*self._of_concepts(), *self._of_roles(), *self._of_equality()]
+        self.triggers = {
+            theory.bottom,
+            *theory.values,
+            *theory.loops.values(),
+            *(limit[0] for limit in theory.limits if limit.role < 0),
+        }
+        """The concepts for which a rule fires on their own."""
         self.looked_for = {
             theory.bottom,
             *(x.right for rule in self.all for x in rule.body if x.table == TYPE),

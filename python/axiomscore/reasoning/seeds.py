@@ -1,19 +1,21 @@
 """The asserted facts, numbered for the rules."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse.csgraph import breadth_first_order
 
-from axiomscore.arrays import Ids, Sparse, incidence, lowest_connected, no_pairs, row
+from axiomscore.arrays import Ids, Mask, Sparse, incidence, lowest_connected, no_pairs, present, row
 from axiomscore.axioms.terms import THING, Axiom, Literal
 from axiomscore.axioms.unscored import statement
 from axiomscore.ontology.data_ranges import identity_of
 from axiomscore.ontology.facts import Facts, Links
+from axiomscore.ontology.packed import joined, places
 from axiomscore.reasoning.theory import TOP, Theory
 
+_BLOCK, _MOST_BLOCKS = 1 << 20, 12
 _NO_LINKS = Links(np.zeros((0, 3), np.int64), np.zeros((0, 3), np.int64), (), no_pairs())
 
 
@@ -34,29 +36,29 @@ class Seeds:
 
     def __init__(self, theory: Theory, facts: Facts) -> None:
         self._theory, self.facts, self.links = theory, facts, facts.links or _NO_LINKS
-        ids = (
-            {x: n for n, x in enumerate(facts.names) if x in theory.nominals}
-            if theory.nominals
-            else {}
-        )
+        ids = places(facts.names, theory.nominals.keys())
         extra = [name for name in theory.nominals if name not in ids]
         ids |= {name: len(facts.names) + n for n, name in enumerate(extra)}
-        self.names = facts.names + extra if extra else facts.names
+        self.names = joined(facts.names, extra)
         counted = np.flatnonzero(facts.unnamed)
-        self.set_of: Ids = np.concatenate([facts.set_of, np.zeros(len(extra), np.int32), counted])
+        self.set_of: Ids = np.concatenate(
+            [facts.set_of, np.zeros(len(extra), np.int32), counted], dtype=np.int32
+        )
         self.size = len(self.set_of)
         self._nominals = np.array([[ids[x], c] for x, c in theory.nominals.items()], int).reshape(
             -1, 2
         )
         self.same_as: Ids = lowest_connected(self.size, self.links.same)
-        self.alone = np.full(self.size, not theory.uses["naming"])
-        for ends in (self.links.relations[:, ::2], self.links.values[:, 0], self.links.same):
+        self.named_elsewhere = np.full(self.size, bool(theory.uses["naming"]))
+        """Those that an axiom or an identity may speak of."""
+        self.named_elsewhere[self.links.same] = self.named_elsewhere[self._nominals[:, 0]] = True
+        self.alone = ~self.named_elsewhere
+        for ends in (*self.links.relations.T[::2], self.links.values[:, 0]):
             self.alone[ends] = False
-        self.alone[self._nominals[:, 0]] = False
-        lone, first = np.flatnonzero(self.alone), np.zeros(len(facts.unnamed), dtype=np.int64)
+        lone, first = np.flatnonzero(self.alone), np.zeros(len(facts.unnamed), dtype=np.int32)
         first[self.set_of[lone[::-1]]] = lone[::-1]
         self.node: Ids = np.where(self.alone, first[self.set_of], self.same_as)
-        self.concepts = np.array([theory.classes.get(iri, TOP) for iri in facts.types])
+        self.concepts = np.array([theory.classes.get(iri, TOP) for iri in facts.types], np.int32)
         """Of each column of the type sets."""
         self.literals: list[Literal] = []
         """One spelling of each value."""
@@ -65,47 +67,64 @@ class Seeds:
             concept: self._value(x) if isinstance(x, Literal) else int(self.node[ids[x]])
             for concept, (_, x) in theory.values.items()
         }
-        first_data = 2 * len(theory.signature.properties)
-        self._roles = {
-            "relations": 2 * self.links.relations[:, 1].astype(np.int64),
-            "values": first_data + 2 * self.links.values[:, 1].astype(np.int64),
-        }
+        self._first = {"relations": 0, "values": len(theory.signature.properties)}
+        """The number among all properties of each table's first."""
         self.used = {
-            role for roles in self._roles.values() for role in np.unique(roles).tolist()
+            2 * (first + column)
+            for table, first in self._first.items()
+            for column in present(getattr(self.links, table)[:, 1]).tolist()
         } - {0}
         self.given = {
-            *self.concepts[np.unique(facts.sets.indices)].tolist(),
+            *self.concepts[present(facts.sets.indices)].tolist(),
             *self._nominals[:, 1].tolist(),
             *(theory.subjects(role ^ flip) for role in self.used for flip in (0, 1)),
             TOP,
         }
         """The concepts that some individual has from the start."""
 
-    def memberships(self, concepts: list[int]) -> Iterator[tuple[Seed, Ids, Ids, Ids]]:
+    def blocks(self, nodes: Ids) -> Iterator[Mask]:
+        """The individuals by ranges of their nodes, few enough to work on at once."""
+        step = max(_BLOCK, -(-self.size // _MOST_BLOCKS))
+        for start in range(0, max(self.size, 1), step):
+            yield (start <= nodes) & (nodes < start + step)
+
+    def memberships(self, concepts: list[int], among: Mask) -> Iterator[tuple[Seed, Ids, Ids, Ids]]:
         """Nodes in these concepts, each with its individual or its row. Types come first."""
         columns = np.flatnonzero(np.isin(self.concepts, concepts))
-        stand_ins = np.flatnonzero(~self.alone | (self.node == np.arange(self.size)))
-        typed = self.facts.sets[:, columns][self.set_of[stand_ins]].tocoo()
+        stand_ins = np.flatnonzero(among & self.stands_in).astype(np.int32)
+        typed = self.facts.sets[self.set_of[stand_ins]][:, columns].tocoo()
         who = stand_ins[typed.row]
-        yield Seed("type"), self.node[who], self.concepts[columns[typed.col]], who
+        yield Seed("type"), self.node[who], self.concepts[columns][typed.col], who
         if TOP in concepts:
             yield Seed("type"), self.node[stand_ins], np.zeros_like(stand_ins), stand_ins
-        who, nominal = self._nominals[np.isin(self._nominals[:, 1], concepts)].T
+        is_wanted = np.isin(self._nominals[:, 1], concepts) & among[self._nominals[:, 0]]
+        who, nominal = self._nominals[is_wanted].T
         yield Seed("nominal"), self.node[who], nominal, who
         for seed in (Seed("relations"), Seed("relations", 2), Seed("values")):
-            having = self._theory.subjects(0) + self._roles[seed.table] + seed.column // 2
-            rows = np.flatnonzero(np.isin(having, concepts))
-            yield (
-                seed,
-                self.node[getattr(self.links, seed.table)[rows, seed.column]],
-                having[rows],
-                rows,
-            )
+            table, first = getattr(self.links, seed.table), 2 * self._first[seed.table]
+            roles = np.arange(first + seed.column // 2, self._theory.roles.named, 2, dtype=np.int32)
+            having = self._theory.subjects(0) + roles
+            rows = np.flatnonzero(np.isin(having, concepts)[table[:, 1]])
+            rows = rows[among[table[rows, seed.column]]]
+            yield seed, self.node[table[rows, seed.column]], having[table[rows, 1]], rows
+
+    @cached_property
+    def stands_in(self) -> Mask:
+        """False for those that another with the same types stands for."""
+        found: Mask = ~self.alone | (self.node == np.arange(self.size, dtype=np.int32))
+        return found
+
+    def ends(self, roles: Set[int]) -> Iterator[Ids]:
+        """The individuals that these roles are asserted of, or with."""
+        for name, first in self._first.items():
+            table = getattr(self.links, name)
+            is_wanted = np.isin(np.arange(2 * first, self._theory.roles.named, 2), list(roles))
+            yield table[is_wanted[table[:, 1]], : 1 if name == "values" else 3 : 2]
 
     def pairs(self, role: int) -> tuple[Seed, Ids, Ids, Ids]:
         """The subject, the target and the row of each asserted pair."""
         table = "values" if self._theory.roles.is_data(role) else "relations"
-        rows = row(self._rows_by_role[table], role)
+        rows = self.links.rows_of(table, (role >> 1) - self._first[table])
         subjects, _, targets = getattr(self.links, table)[rows].T
         if table == "relations":
             return Seed(table, -1), self.node[subjects], self.node[targets], rows
@@ -115,6 +134,19 @@ class Seeds:
 
     def members(self, node: int) -> Ids:
         return row(self._members, node)
+
+    def members_of(self, nodes: Ids) -> Ids:
+        found: Ids = self._members[nodes].indices
+        return found
+
+    @cached_property
+    def weights(self) -> Ids:
+        """How many each node stands for. Several names of one individual count once."""
+        found = np.bincount(self.node, minlength=self.size).astype(np.int32)
+        found[~self.alone] = 1
+        counted = self.facts.unnamed[self.set_of[len(self.names) :]]
+        np.add.at(found, self.node[len(self.names) :], counted - 1)
+        return found
 
     def statements(self, seed: Seed, origin: int, concept: int) -> list[Axiom]:
         """An asserted fact, and the `owl:sameAs` that bring it to its nodes."""
@@ -167,9 +199,4 @@ class Seeds:
 
     @cached_property
     def _members(self) -> Sparse:
-        return incidence(self.node, np.arange(self.size), (self.size, self.size))
-
-    @cached_property
-    def _rows_by_role(self) -> dict[str, Sparse]:
-        named = self._theory.roles.named
-        return {k: incidence(x, np.arange(len(x)), (named, len(x))) for k, x in self._roles.items()}
+        return incidence(self.node, np.arange(self.size, dtype=np.int32), (self.size, self.size))

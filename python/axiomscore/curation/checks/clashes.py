@@ -11,30 +11,24 @@ from axiomscore.curation.context import Context
 from axiomscore.curation.finding import Finding, Standing
 from axiomscore.curation.overlaps import share
 from axiomscore.curation.repair.culprits import Culprits, trusted
+from axiomscore.curation.tracing import Traced, Tracing
 from axiomscore.curation.violators import Naming, violated
 from axiomscore.evidence.exact import count_axioms
-from axiomscore.reasoning.clashes import Clash
-from axiomscore.reasoning.found import all_clashes, least_plain
 
 
 def check(context: Context) -> Iterator[Finding]:
-    knowledge, blamed = context.knowledge, defaultdict[Axiom, list[Clash]](list)
-    if not (all_ := all_clashes(knowledge)):
+    knowledge, tracing = context.knowledge, Tracing(context.knowledge)
+    if not (blamed := tracing.by_axiom):
         return
-    task, culprits = (
-        knowledge.reasoner.task(),
-        Culprits(knowledge, all_, trusted(context.decisions)),
-    )
-    for clash in all_:
-        blamed[least_plain(knowledge.stated([clash.blamed], task)).ordered()].append(clash)
+    all_ = tracing.clashes
+    culprits = Culprits(knowledge, all_, trusted(context.decisions), sample=tracing.sample)
     for axiom, blame in culprits.axioms.items():
         nodes = defaultdict(list)
         for each in blame.conflicts:
             nodes[id(each.clash)].append(each.node)
         if axiom not in blamed:
-            blamed[axiom] = [
-                x._replace(nodes=np.unique(nodes[id(x)])) for x in all_ if id(x) in nodes
-            ]
+            own = [x._replace(nodes=np.unique(nodes[id(x)])) for x in all_ if id(x) in nodes]
+            blamed[axiom] = tracing.through(axiom) if tracing.sample else Traced(own)
     countable = [
         x
         for x in blamed
@@ -46,27 +40,15 @@ def check(context: Context) -> Iterator[Finding]:
             countable, zip(counts.support.tolist(), counts.score.tolist(), strict=True), strict=True
         )
     )
-    for axiom, clashes in blamed.items():
-        chains: dict[int, Clash] = {}
-        for clash in sorted(
-            clashes, key=lambda each: (-len(each.nodes), len(each.chain), each.chain)
-        ):
-            for node in clash.nodes.tolist():
-                chains.setdefault(node, clash)
-        if not chains:
+    for axiom, (clashes, rest) in blamed.items():
+        clashes = sorted(clashes, key=lambda each: (-len(each.nodes), len(each.chain), each.chain))
+        groups = Naming(knowledge, context.counted).of_clashes(clashes, rest, culprits.suspect)
+        if not groups:
             reason = "these axioms contradict each other, so nothing can exist"
             yield Finding(
                 axiom, Standing.UNSATISFIABLE, reason, is_root=True, causes=clashes[0].causes
             )
             continue
-        chains = {
-            x: y
-            for x, y in chains.items()
-            if (root := knowledge.data.root[x]) == x or root not in chains
-        }
-        groups = Naming(knowledge, context.counted).of_nodes(
-            {node: clash.chain for node, clash in chains.items()}, culprits.suspects
-        )
         total, (support, score) = sum(each.total for each in groups), figures.get(axiom, (0, None))
         support = max(support, total) if support else None
         found = violated(axiom, _reason(axiom, total, support), support, groups)
@@ -75,9 +57,7 @@ def check(context: Context) -> Iterator[Finding]:
             found = found._replace(reason=reason, remove=(axiom,))
         if axiom.kind.is_disjointness and score is not None:
             found = found._replace(score=score, source=Source.EXACT)
-        yield found._replace(
-            causes=next(x.causes for x in chains.values() if x.chain == groups[0].chain)
-        )
+        yield found._replace(causes=next(x.causes for x in clashes if x.chain == groups[0].chain))
 
 
 def _reason(axiom: Axiom, total: int, support: int | None) -> str:

@@ -17,6 +17,8 @@ from axiomscore.reasoning.knowledge import Knowledge
 _SEVERAL = 5
 """Fewer individuals than this do not outweigh an axiom."""
 _CHANCE = 1e-4
+_UNSURE = 1e-3
+"""The chance that a sample shows most in a clash where they are not."""
 _ALIKE = 0.8
 
 
@@ -47,6 +49,8 @@ class Axioms:
                 count = int(weights[[*{x.individual for x, _ in left}]].sum())
                 is_empty = any(map(self._knowledge.saturation.is_empty, self._subjects(axiom)))
                 is_most = 2 * count > size
+                if self.traits.is_sampled:
+                    is_most &= bdtrc(count - 1, max(count, int(size)), 0.5) < _UNSURE
                 if left and is_most and (is_empty or self._is_pattern(axiom, left, count)):
                     support = sum(x for _, x in left) / len(left)
                     depth = len(self._knowledge.saturation.of(self._subjects(axiom)[0]))
@@ -58,6 +62,7 @@ class Axioms:
             settled.update(id(each.options) for each in own)
             sizes = {x[1]: sizes[x[1]] for x in ranked}
             reason = f"it brings {share(count, size)} individuals that it applies to into a clash"
+            reason = "in a sample, " * self.traits.is_sampled + reason
             if axiom not in trusted:  # then the facts are to blame, and not the next best axiom
                 yield axiom, Blame(own, reason)
 

@@ -55,9 +55,10 @@ def conflicts(knowledge: Knowledge, traits: Traits, clashes: Sequence[Clash]) ->
     everyone = knowledge.saturation.of(0)
     for clash in clashes:
         for at, node in enumerate(clash.nodes.tolist()):
-            own, members = traits.of(node), seeds.members(node).tolist()
+            own, names = traits.of(node), seeds.members(node)
+            members = names[traits.looked_at[names]].tolist()
             sides = [[x for x in own if traits.leads_to(x, goal)] for goal in clash.apart]
-            is_single = seeds.alone[node] or len(members) == 1
+            is_single = seeds.alone[node] or len(names) == 1
             if sides and all(sides) and is_single and everyone.isdisjoint(clash.apart):
                 votes = _votes(traits, own, sides)
                 for member in members:
@@ -71,8 +72,8 @@ def conflicts(knowledge: Knowledge, traits: Traits, clashes: Sequence[Clash]) ->
             # Where other traits lead to the same class, deleting one of them is not enough.
             backed = {(node, x): len(side) - 1 for side in sides for x in side}
             for member in members if seeds.alone[node] else [node]:
-                names = {seeds.name(node): seeds.name(member)}
-                facts = tuple(renamed(each, names) for each in causes if is_assertion(each))
+                same = {seeds.name(node): seeds.name(member)}
+                facts = tuple(renamed(each, same) for each in causes if is_assertion(each))
                 yield Conflict(
                     clash, node, member, _singly(traits, [*filter(is_triple, facts)], backed), facts
                 )
@@ -148,5 +149,6 @@ def _singly(traits: Traits, facts: list[Axiom], backed: dict[tuple[int, int], in
 def _fit(traits: Traits, individual: int, trait: int) -> float:
     """How often others who share one of the individual's traits have this one too."""
     together = traits.together(trait)
-    shares = [together.get(x, 0) / traits.holders[x] for x in traits.of(individual) if x != trait]
+    others = (x for x in traits.of(individual) if x != trait)
+    shares = [together.get(x, 0) / max(traits.holders[x], 1) for x in others]
     return float((sum(shares) + 0.5) / (len(shares) + 1))

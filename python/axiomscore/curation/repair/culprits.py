@@ -1,7 +1,7 @@
 """Who is to blame: an axiom that most of its individuals break, or else a few statements."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from axiomscore.axioms.terms import Axiom, renamed
 from axiomscore.curation.finding import Suspect
 from axiomscore.curation.repair.axioms import Axioms
 from axiomscore.curation.repair.conflicts import Conflict, Option, conflicts
-from axiomscore.curation.repair.traits import Traits
+from axiomscore.curation.repair.traits import Sample, Traits
 from axiomscore.reasoning.clashes import Clash
 from axiomscore.reasoning.knowledge import Knowledge
 
@@ -31,10 +31,11 @@ class Culprits:
         clashes: Sequence[Clash],
         trusted: Collection[Axiom] = (),
         sparing: bool = True,
+        sample: Sample | None = None,
     ) -> None:
         self._knowledge, self._seeds = knowledge, knowledge.data.seeds
         nodes = np.concatenate([np.zeros(0, dtype=np.int64), *(each.nodes for each in clashes)])
-        self.traits = Traits(knowledge, nodes)
+        self.traits = Traits(knowledge, nodes, sample)
         self.conflicts = list(conflicts(knowledge, self.traits, clashes))
         self.axioms = dict(Axioms(knowledge, self.traits, self.conflicts).blamed(trusted))
         self._excused = {
@@ -47,24 +48,21 @@ class Culprits:
         rest = [x for x in rest if x.clash.apart != empty or x.node not in self._excused]
         self.chosen = _hitting_set(rest, sparing)
         """The conflicts that no axiom is blamed for, each with the option to take."""
-        self._by_place = {
-            (self._seeds.name(x.individual), x.clash.chain): y for x, y in self.chosen
-        }
+        self._by_place = {(x.individual, x.clash.chain): y for x, y in self.chosen}
         self._by_node = {(x.node, x.clash.chain): (x.individual, y) for x, y in self.chosen}
 
-    def suspects(self, node: int, chain: str, names: list[str]) -> Iterator[Suspect]:
-        """For the individuals that a node stands for."""
-        for name in names:
-            if option := self._by_place.get((name, chain)):
-                yield Suspect(name, option.statements, option.reason)
-            elif (node, chain) in self._by_node:  # another name for it, or one at an endpoint
-                stand_in, option = self._by_node[node, chain]
-                same = {self._seeds.name(stand_in): name} if self._seeds.alone[node] else {}
-                yield Suspect(
-                    name, tuple(renamed(x, same) for x in option.statements), option.reason
-                )
-            elif axiom := self._excused.get(node):
-                yield Suspect(name, (axiom,), self.axioms[axiom].reason)
+    def suspect(self, individual: int, name: str, chain: str) -> Suspect | None:
+        seeds = self._seeds
+        node = int(seeds.node[individual])
+        if option := self._by_place.get((individual, chain)):
+            return Suspect(name, option.statements, option.reason)
+        if (node, chain) in self._by_node:  # another name for it, or another with its types
+            stand_in, option = self._by_node[node, chain]
+            same = {seeds.name(stand_in): name} if seeds.alone[node] else {}
+            return Suspect(name, tuple(renamed(x, same) for x in option.statements), option.reason)
+        if axiom := self._excused.get(node):
+            return Suspect(name, (axiom,), self.axioms[axiom].reason)
+        return None
 
 
 def _hitting_set(all_: list[Conflict], sparing: bool) -> list[tuple[Conflict, Option]]:

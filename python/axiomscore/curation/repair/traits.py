@@ -1,7 +1,9 @@
 """What is stated of each individual, and which of these traits go together in the rest."""
 
 import re
+from collections import defaultdict
 from functools import cached_property
+from typing import NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
@@ -18,34 +20,52 @@ from axiomscore.reasoning.knowledge import Knowledge
 _SAMPLE, _NEAREST = 400, 5
 
 
+class Sample(NamedTuple):
+    drawn: Mask
+    """The individuals, drawn at random, that all figures rest on."""
+    looked_at: Mask
+    """With those whose own clashes are to be explained."""
+    clashing: Ids
+    """All the nodes in a clash."""
+
+
 class Traits:
     """A trait is an asserted type, or being the subject or the object of a property.
 
     `clashing` are the nodes whose traits are in doubt.
     """
 
-    def __init__(self, knowledge: Knowledge, clashing: Ids) -> None:
+    def __init__(self, knowledge: Knowledge, clashing: Ids, sample: Sample | None = None) -> None:
         self._knowledge, self._seeds = knowledge, knowledge.data.seeds
         seeds, theory = self._seeds, knowledge.theory
         facts, links = seeds.facts, seeds.links
         self._types, roles = len(facts.types), theory.roles.named
-        (subjects, related, objects), (owners, valued, _) = links.relations.T, links.values.T
-        self._ends = np.concatenate([subjects, objects, owners])
-        first_data = 2 * len(theory.signature.properties)
-        self._roles = np.concatenate([2 * related, 2 * related + 1, first_data + 2 * valued])
+        self.is_sampled = sample is not None
+        everyone = np.ones(seeds.size, dtype=bool)
+        drawn, self.looked_at, clashing = sample or Sample(everyone, everyone, clashing)
+        parts, first_data = [], 2 * len(theory.signature.properties)
+        for table, end, first in (
+            (links.relations, 0, 0),
+            (links.relations, 2, 1),
+            (links.values, 0, first_data),
+        ):
+            rows = np.flatnonzero(self.looked_at[table[:, end]])
+            parts.append((table[rows, end], first + 2 * table[rows, 1], rows))
+        self._ends, self._roles, self._rows = map(np.concatenate, zip(*parts, strict=True))
+        self._first_data = first_data
         uses = csr_array((np.ones(len(self._ends)), (self._ends, self._roles)), (seeds.size, roles))
         self.counts: Sparse = hstack(
-            [facts.sets[seeds.set_of], uses], format="csr", dtype=np.float32
+            [facts.sets[seeds.set_of * self.looked_at], uses], format="csr", dtype=np.float32
         )
         """Individual × trait: how many statements give it."""
         self.concepts: Ids = np.append(seeds.concepts, theory.subjects(0) + np.arange(roles))
-        self.weights = np.ones(seeds.size)
+        self.weights = drawn.astype(np.float64)
         """How many each individual stands for, which is more than one at an endpoint."""
-        self.weights[len(seeds.names) :] = facts.unnamed[seeds.set_of[len(seeds.names) :]]
+        self.weights[len(seeds.names) :] *= facts.unnamed[seeds.set_of[len(seeds.names) :]]
         self._has = (self.counts > 0).astype(np.float32)
         self._together: dict[int, dict[int, float]] = {}
         self._sounds: dict[int, Floats] = {}
-        self._doubted = np.isin(seeds.node, clashing)
+        self._doubted = np.isin(seeds.node, clashing, kind="table")
         self.holders = self.weights @ self._has
         self.soundness = (self.weights * ~self._doubted @ self._has + 1) / (self.holders + 1)
         """Per trait: the share of its holders that are in no clash."""
@@ -87,24 +107,28 @@ class Traits:
 
     def members(self, concept: int) -> float:
         """How many a concept has by their traits. Of a property's, those with a type count."""
-        used = np.flatnonzero(self.holders).tolist()
-        inside = self._by_trait[[x for x in used if self.leads_to(x, concept)]].indices
-        found: Mask = np.bincount(inside, minlength=len(self.weights)) > 0
+        found = np.unique(self._by_trait[self._leading.get(concept, [])].indices)
         if concept > self._knowledge.theory.bottom:
-            found &= self._has[:, 1 : self._types].sum(axis=1) > 0
+            found = found[self._has[found][:, 1 : self._types].sum(axis=1) > 0]
         return float(self.weights[found].sum())
+
+    @cached_property
+    def _leading(self) -> dict[int, list[int]]:
+        """The traits that lead to each concept."""
+        found = defaultdict(list)
+        for trait in np.flatnonzero(self.holders).tolist():
+            for concept in self._knowledge.saturation.of(int(self.concepts[trait])):
+                found[concept].append(trait)
+        return found
 
     def statements(self, individual: int, trait: int) -> list[Axiom]:
         seeds = self._seeds
         if trait < self._types:
             return [statement("ClassAssertion", seeds.facts.types[trait], seeds.name(individual))]
-        places, count = row(self._by_end, individual), len(seeds.links.relations)
-        return [
-            seeds.link("relations", at % count)
-            if at < 2 * count
-            else seeds.link("values", at - 2 * count)
-            for at in places[self._roles[places] == trait - self._types].tolist()
-        ]
+        places, role = row(self._by_end, individual), trait - self._types
+        table = "relations" if role < self._first_data else "values"
+        rows = self._rows[places[self._roles[places] == role]]
+        return [seeds.link(table, each) for each in rows.tolist()]
 
     def given_by(self, fact: Axiom) -> list[tuple[int, int]]:
         """The individuals that a statement is about, each with the trait that it gives them."""
@@ -133,7 +157,7 @@ class Traits:
 
     @cached_property
     def ids(self) -> dict[str, int]:
-        return {self._seeds.name(each): each for each in range(self._seeds.size)}
+        return {self._seeds.name(each): each for each in np.flatnonzero(self.looked_at).tolist()}
 
     @cached_property
     def _by_trait(self) -> Sparse:

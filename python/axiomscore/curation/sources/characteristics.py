@@ -61,7 +61,7 @@ def _clues(evidence: Evidence, kind: Kind, term: int, tally: Tally) -> dict[str,
             if kind is Kind.FUNCTIONAL
             else Kind.RANGE
         )
-        typed = (population.usage(side)[[term]] @ evidence.types.closed).toarray()[0]
+        typed = (population.usage(side, np.array([term])) @ evidence.types.closed).toarray()[0]
         unused = 1 - tally.support / max(
             evidence.types.sizes[typed >= MOSTLY * typed[0]].min(), tally.support
         )

@@ -24,12 +24,12 @@ _NAMES = {RdfFormat.TRIG: "Turtle", RdfFormat.N_QUADS: "N-Triples or N-Quads"}
 
 
 def parse_rdf(
-    stream: BinaryIO, form: RdfFormat, base: str, prefixes: dict[str, str]
+    stream: BinaryIO, form: RdfFormat, base: str, prefixes: dict[str, str], rename: bool = True
 ) -> Iterator[Quad]:
     # The parser runs out of stack or memory on deep nesting, and takes the process with it.
     checked = _shallow_json(stream) if form == RdfFormat.JSON_LD else stream_of(_shallow(stream))
     # Lenient, because published data has IRIs and language tags that other tools let pass.
-    parser = parse(checked, form, base_iri=base, rename_blank_nodes=True, lenient=True)
+    parser = parse(checked, form, base_iri=base, rename_blank_nodes=rename, lenient=True)
     try:
         yield from parser
     except SyntaxError as error:
