@@ -43,6 +43,12 @@ def alike(*columns: Ids) -> list[Ids]:
     return np.split(order, np.flatnonzero(np.diff(key[order])) + 1)
 
 
+def ranges(starts: Ids, counts: Ids) -> Ids:
+    """So many numbers from each start on."""
+    found: Ids = np.arange(counts.sum()) + np.repeat(starts - np.cumsum(counts) + counts, counts)
+    return found
+
+
 def row(matrix: Sparse, index: int) -> Ids:
     """The columns stored in one row of a CSR matrix."""
     columns: Ids = matrix.indices[matrix.indptr[index] : matrix.indptr[index + 1]]
@@ -53,16 +59,42 @@ def distinct_rows(matrix: Sparse) -> tuple[Sparse, Ids]:
     """The distinct rows of a boolean CSR matrix, shortest first, and which one each row is."""
     matrix.sum_duplicates()
     lengths = np.diff(matrix.indptr)
-    label, fresh = np.zeros(len(lengths), dtype=np.int64), 1
-    rows = np.flatnonzero(lengths)
-    for place in range(lengths.max(initial=0)):
-        rows = rows[lengths[rows] > place]
-        prefixes = label[rows] * matrix.shape[1] + matrix.indices[matrix.indptr[rows] + place]
-        distinct, inverse = np.unique(prefixes, return_inverse=True)
-        label[rows] = fresh + inverse
-        fresh += len(distinct)
-    _, first, inverse = np.unique(label, return_index=True, return_inverse=True)
+    # As many columns at a time as fit in a number beside the label of those before.
+    label, width = lengths.copy(), max(matrix.shape[1], 2)
+    rows, place, fresh = (
+        np.flatnonzero(lengths).astype(np.int32),
+        0,
+        int(lengths.max(initial=0)) + 1,
+    )
+    while len(rows):
+        keys, room, last = label[rows].astype(np.int64), 2**62 // fresh, lengths[rows] - 1
+        while (room := room // width) and place <= last.max():
+            keys *= width
+            keys += matrix.indices[matrix.indptr[rows] + np.minimum(place, last)]
+            place += 1
+        order = np.argsort(keys).astype(np.int32)
+        keys.sort()
+        ranks = np.cumsum(np.append(False, keys[1:] != keys[:-1]), dtype=np.int32)
+        label[rows[order]], fresh = fresh + ranks, fresh + int(ranks[-1]) + 1
+        rows = rows[last >= place]
+    is_used = np.zeros(fresh, dtype=bool)
+    is_used[label] = True
+    inverse = np.cumsum(is_used, dtype=np.int32)[label] - 1
+    first = np.zeros(np.count_nonzero(is_used), dtype=np.int32)
+    first[inverse] = np.arange(len(label), dtype=np.int32)
     return narrow(matrix[first]), inverse
+
+
+def keeping(matrix: Sparse, entries: Mask) -> Sparse:
+    """A boolean CSR matrix with only these of its stored entries."""
+    found = matrix.copy()
+    found.data &= entries
+    found.eliminate_zeros()
+    return found
+
+
+def by_entry(matrix: Sparse, per_row: NDArray[Any]) -> NDArray[Any]:
+    return np.repeat(per_row, np.diff(matrix.indptr))
 
 
 def narrow(matrix: Sparse) -> Sparse:

@@ -19,10 +19,10 @@ from axiomscore.ontology.read import read_ontology
 from axiomscore.ontology.similarity import similarities
 from axiomscore.operations.labels import read_labels
 from axiomscore.operations.train import train
+from axiomscore.parallel import threads
 from axiomscore.prediction.graph import Graph
 from axiomscore.prediction.model import Model
 from axiomscore.prediction.pairs import Labels
-from axiomscore.prediction.runtime import threads
 
 MONDO = DATA / "hierarchies/mondo.nt.gz"
 PAIRS = 300_000

@@ -14,10 +14,10 @@ import axiomscore
 from axiomscore import AxiomScoreError
 from axiomscore.cli.main import main
 from axiomscore.curation import tracing
-from axiomscore.evidence import read
+from axiomscore.evidence import extents, read
 from axiomscore.evidence.dumps import lines, pieces
 from axiomscore.ontology.packed import Packed
-from axiomscore.reasoning import seeds
+from axiomscore.reasoning import materialisation, seeds
 
 EX = "http://example.org/"
 TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
@@ -106,6 +106,8 @@ def in_columns(monkeypatch):
         monkeypatch.setattr(read, "DUMP_BYTES", 0)
         monkeypatch.setattr(pieces, "PIECE", 3000)
         monkeypatch.setattr(seeds, "_BLOCK", 50)
+        monkeypatch.setattr(extents, "_SETS", 10)
+        monkeypatch.setattr(materialisation, "_MOST_LOOSE", 0)
 
     return switch
 
@@ -168,11 +170,14 @@ def test_turtle_that_only_begins_as_lines_is_read_whole(tmp_path, kb, in_columns
     assert said(axiomscore.read_evidence(kb, data).stated) == expected
 
 
-def test_past_the_limit_all_violators_are_counted_and_remembered(kb, tmp_path, monkeypatch):
+def test_past_the_limit_all_violators_are_counted_and_remembered(
+    kb, tmp_path, in_columns, monkeypatch
+):
     (data := tmp_path / "d.nt").write_text("\n".join(triples(4)))
     expected = axiomscore.audit(kb, data=data, level="error")
     for name, value in {"MOST_TRACED": 10, "_GROUPS": 1, "_SAMPLED": 20}.items():
         monkeypatch.setattr(tracing, name, value)
+    in_columns()
     found = axiomscore.audit(kb, data=data, level="error")
     assert {x.axiom: (x.counterexamples, x.support, x.digests) for x in found} == {
         x.axiom: (x.counterexamples, x.support, x.digests) for x in expected

@@ -1,10 +1,9 @@
 """The individuals that speak against an axiom, grouped by their asserted types."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from functools import cached_property
 from itertools import zip_longest
-from typing import TypeAlias
 from urllib.parse import unquote
 
 import numpy as np
@@ -13,17 +12,14 @@ from axiomscore.arrays import Ids, alike, row
 from axiomscore.axioms.decisions import digest
 from axiomscore.axioms.terms import Axiom
 from axiomscore.axioms.vocabulary import local_name
-from axiomscore.curation.finding import UNTRACED, Finding, Standing, Suspect, Violators
+from axiomscore.curation.finding import UNTRACED, Finding, Standing, Violators
+from axiomscore.curation.repair.culprits import Culprits
 from axiomscore.evidence.evidence import Evidence
 from axiomscore.ontology.packed import taken
 from axiomscore.ontology.statements import is_blank
 from axiomscore.reasoning.clashes import Clash
 from axiomscore.reasoning.implied import by_preference
 from axiomscore.reasoning.knowledge import Knowledge
-
-_MOST_SUSPECTS = 10_000
-
-Suspecting: TypeAlias = Callable[[int, str, str], Suspect | None]
 
 
 class Naming:
@@ -65,7 +61,7 @@ class Naming:
         )
 
     def of_clashes(
-        self, clashes: Sequence[Clash], rest: Ids, suspect: Suspecting
+        self, clashes: Sequence[Clash], rest: Ids, culprits: Culprits
     ) -> tuple[Violators, ...]:
         """A node goes with the first clash that it is in. The `rest` have not been traced."""
         seeds, root = self._knowledge.data.seeds, self._knowledge.data.root
@@ -82,21 +78,23 @@ class Naming:
             if (at := owner[places[0]]) == len(clashes):
                 groups[(), UNTRACED].append(own)
                 continue
-            has_names = seeds.named_elsewhere[own]
+            has_names = seeds.has_names[own]
             for same in filter(len, (own[~has_names], *own[has_names, None])):
                 sets = np.unique(seeds.set_of[seeds.members_of(same)]).tolist()
                 types = {iri for each in sets for iri in _types(self._evidence.stated, each)}
                 groups[tuple(sorted(types)), clashes[at].chain].append(same)
-        return largest_first(self._group(*k, np.concatenate(x), suspect) for k, x in groups.items())
+        return largest_first(
+            self._group(*k, np.concatenate(x), culprits) for k, x in groups.items()
+        )
 
     def _group(
-        self, types: tuple[str, ...], chain: str, nodes: Ids, suspect: Suspecting
+        self, types: tuple[str, ...], chain: str, nodes: Ids, culprits: Culprits
     ) -> Violators:
         seeds, total = (
             self._knowledge.data.seeds,
-            int(self._knowledge.data.seeds.weights[nodes].sum()),
+            int(self._knowledge.data.seeds.weights(nodes).sum()),
         )
-        has_names = seeds.named_elsewhere[nodes]
+        has_names = seeds.has_names[nodes]
         chosen = [
             min(seeds.members(x).tolist(), key=lambda each: by_preference(seeds.name(each)))
             for x in nodes[has_names].tolist()
@@ -113,8 +111,11 @@ class Naming:
                 )
             names = tuple(sorted(named))
             members = np.array([*map(named.get, names)], int)
-        places = range(min(len(names), _MOST_SUSPECTS) * (chain != UNTRACED))
-        found = (suspect(int(members[at]), names[at], chain) for at in places)
+        places = np.flatnonzero(culprits.traits.looked_at[members]).tolist() * (chain != UNTRACED)
+        found = [culprits.suspect(int(members[at]), names[at], chain) for at in places]
+        if culprits.traits.is_sampled and places:  # those that are explained come first
+            order = np.append(places, np.delete(np.arange(len(names)), places))
+            names = taken(names, order)
         return Violators(types, total, names, chain, tuple(filter(None, found)))
 
 

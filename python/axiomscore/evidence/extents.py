@@ -4,10 +4,11 @@ Members with the same terms are interchangeable, so all counting is over the dis
 members are individuals and the terms classes, or the members are pairs and the terms properties.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from copy import copy
 from functools import cached_property, reduce
 from operator import add
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -16,8 +17,9 @@ from axiomscore.arrays import Ids, Mask, Sparse, incidence, narrow, row
 from axiomscore.axioms.kinds import Kind
 from axiomscore.evidence.counts import Counts
 from axiomscore.ontology.logic import Logic
+from axiomscore.parallel import in_blocks
 
-_SETS = 1 << 19
+_SETS = 1 << 18
 _BLOCK_CELLS = 1 << 23
 _CELLS_A_SET = 64  # a set's temporary arrays take about the room of so many cells
 
@@ -25,6 +27,14 @@ _CELLS_A_SET = 64  # a set's temporary arrays take about the room of so many cel
 def cells(matrix: Sparse, rows: Ids, columns: Ids) -> Ids:
     """matrix[rows, columns] as a vector, also when there are none."""
     return np.asarray(matrix[rows, columns] if len(rows) else [], dtype=np.int64)
+
+
+def _overlaps(weights: Ids, closed: Sparse) -> Sparse:
+    by_term = closed.T.tocsr()
+    return (
+        csr_array((weights[by_term.indices], by_term.indices, by_term.indptr), by_term.shape)
+        @ closed
+    )
 
 
 class Extents:
@@ -42,15 +52,36 @@ class Extents:
         """Set × term, boolean. The top is asserted only of members that have no other term."""
         self.weights = weights
         """How many members each set has."""
-        sets, terms = asserted.shape
+        terms = asserted.shape[1]
         known, extra = ancestors.tocoo(), np.arange(ancestors.shape[0], terms)
-        upward = incidence(np.append(known.row, extra), np.append(known.col, extra), (terms, terms))
-        top = incidence(np.arange(sets, dtype=np.int32), np.zeros(sets, np.int32), asserted.shape)
-        self.closed: Sparse = narrow(asserted + top) @ narrow(upward)
+        rows, columns = np.append(known.row, extra), np.append(known.col, extra)
+        self._upward = narrow(incidence(rows, columns, (terms, terms)))
+
+    @cached_property
+    def closed(self) -> Sparse:
         """Set × term, boolean: the asserted terms and all above them."""
-        self.closed.sort_indices()
-        self.sizes: Ids = reduce(add, (x @ closed for x, closed in self._blocks()))
+        return self._closing(self.asserted, self._upward).sorted_indices()
+
+    @cached_property
+    def sizes(self) -> Ids:
         """How many members each term has."""
+        found: Ids = self._summed(lambda weights, closed: weights @ closed)
+        return found
+
+    def _closing(self, sets: Sparse, upward: Sparse) -> Sparse:
+        rows = np.arange(sets.shape[0], dtype=np.int32)
+        return narrow(sets + incidence(rows, rows * 0, sets.shape)) @ upward
+
+    def _summed(self, count: Callable[[Ids, Sparse], Any], terms: Ids | None = None) -> Any:
+        """Over the weights and the closed sets: a part at a time, if they are very many."""
+        if len(self.weights) <= _SETS:
+            return count(self.weights, self.closed if terms is None else self.closed[:, terms])
+        upward = self._upward if terms is None else self._upward[:, terms]
+        parts = [slice(at, at + _SETS) for at in range(0, len(self.weights), _SETS)]
+        found = in_blocks(
+            lambda x: count(self.weights[x], self._closing(self.asserted[x], upward)), parts
+        )
+        return reduce(add, found)
 
     @cached_property
     def holders(self) -> Sparse:
@@ -61,13 +92,14 @@ class Extents:
     @cached_property
     def overlaps(self) -> Sparse:
         """Term × term: how many members two terms share."""
-        parts = (closed.multiply(x[:, None]).T.tocsr() @ closed for x, closed in self._blocks())
-        return reduce(add, parts).sorted_indices()
+        return self._summed(_overlaps).sorted_indices()
 
-    def _blocks(self) -> Iterator[tuple[Ids, Sparse]]:
-        """A product widens all its operands' cells to 64 bits at once."""
-        for start in range(0, len(self.weights), _SETS):
-            yield self.weights[start : start + _SETS], self.closed[start : start + _SETS]
+    def shared(self, left: Ids, right: Ids) -> Ids:
+        """Cells of `overlaps`. Where the sets are very many, a few cells do not repay them all."""
+        if "overlaps" in vars(self) or len(self.weights) < _SETS:
+            return cells(self.overlaps, left, right)
+        terms, place = np.unique(np.append(left, right), return_inverse=True)
+        return cells(self._summed(_overlaps, terms), *place.reshape(2, -1))
 
     def with_overlaps(self, overlaps: Sparse) -> "Extents":
         other = copy(self)
@@ -147,5 +179,5 @@ class Extents:
             refuting = both_ways.reshape(2, -1).sum(axis=0)
         elif not kind.is_disjointness:
             refuting = self.refuting(self.holders, left, right)
-        both = cells(self.overlaps, left, right)
+        both = self.shared(left, right)
         return Counts.of(kind, self.sizes[left], self.sizes[right], both, refuting, union=union)

@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from axiomscore.arrays import Ids, Sparse, distinct_rows, incidence, row
+from axiomscore.arrays import Ids, Sparse, by_entry, distinct_rows, incidence, keeping, row
 from axiomscore.axioms.namespaces import OWL, RDF, RDFS
 from axiomscore.axioms.terms import NOTHING, THING, Axiom, Literal
 from axiomscore.axioms.vocabulary import Signature
@@ -61,7 +61,8 @@ class Facts:
     @property
     def weights(self) -> Ids:
         """Individuals per set. Those without a type do not count."""
-        weights = np.bincount(self.set_of, minlength=len(self.unnamed)) + self.unnamed
+        weights = np.bincount(self.set_of, minlength=len(self.unnamed))
+        weights += self.unnamed
         weights[0] = 0
         return weights
 
@@ -102,12 +103,14 @@ def term_iris(signature: Signature) -> frozenset[str]:
 
 def used_sets(sets: Sparse, set_of: Ids, unnamed: Ids) -> tuple[Sparse, Ids, Ids]:
     """The same, with each set once and without the sets that nobody has."""
-    used = unnamed + np.bincount(set_of, minlength=len(unnamed)) > 0
-    used[0] = True
-    distinct, inverse = distinct_rows(sets[np.flatnonzero(used)])
+    used = unnamed > 0
+    used[0] = used[set_of] = True
+    distinct, inverse = distinct_rows(sets if used.all() else sets[used])
     place = np.zeros(len(used), dtype=np.int32)
     place[used] = inverse
-    return distinct, place[set_of], np.bincount(inverse, unnamed[used]).astype(np.int64)
+    counts, some = np.zeros(distinct.shape[0], np.int64), np.flatnonzero(unnamed)
+    np.add.at(counts, place[some], unnamed[some])
+    return distinct, place[set_of], counts
 
 
 def align(facts: Facts, signature: Signature) -> Facts:
@@ -131,13 +134,14 @@ def align(facts: Facts, signature: Signature) -> Facts:
         facts = facts.take(np.flatnonzero(~dropped))
     sets, set_of, unnamed = facts.sets, facts.set_of, facts.unnamed * ~unwanted
 
-    own = ((unnamed + np.bincount(set_of, minlength=len(unnamed)) > 0) @ sets) & ~built_in
+    used = unnamed > 0
+    used[set_of] = True
+    own = (used @ sets) & ~built_in
     ids = signature.classes.ids
     types = [*signature.classes.iris, *sorted(set(compress(facts.types, own)) - ids.keys())]
     column = {iri: index for index, iri in enumerate(types)}
     columns = np.array([column.get(iri, 0) for iri in facts.types], np.int32)
-    entries = sets.tocoo()
     # The top is implied wherever there is another type.
-    kept = own[entries.col] | ~(sets @ own)[entries.row]
-    sets = incidence(entries.row[kept], columns[entries.col[kept]], (sets.shape[0], len(types)))
+    sets = keeping(sets, own[sets.indices] | by_entry(sets, ~(sets @ own)))
+    sets = type(sets)((sets.data, columns[sets.indices], sets.indptr), (len(unnamed), len(types)))
     return Facts(facts.names, types, *used_sets(sets, set_of, unnamed), facts.links)

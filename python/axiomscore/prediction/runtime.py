@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axiomscore.errors import AxiomScoreError
+from axiomscore.parallel import threads
 
 # ONNX Runtime's own builds send usage data to Microsoft. The variable stops that if set before
 # the library loads; the call stops what it can if the user's program loaded it first.
@@ -24,12 +25,6 @@ _FATAL_ONLY = 4
 def batch_for(width: int) -> int:
     """How many rows run fastest in a graph that holds so many values for each."""
     return min(BATCH, max(16, 200_000 // width))
-
-
-def threads() -> int:
-    """How many threads a large batch is spread over: OMP_NUM_THREADS, or one for each core."""
-    asked = os.environ.get("OMP_NUM_THREADS", "")
-    return max(1, int(asked)) if asked.isdecimal() else os.cpu_count() or 1
 
 
 @cache

@@ -17,6 +17,7 @@ from axiomscore.reasoning.proofs import Proofs
 from axiomscore.reasoning.rules import CLAIMED, GIVEN, MERGED, SAME, TYPE, UP, Rule
 from axiomscore.reasoning.saturation import Apart
 from axiomscore.reasoning.seeds import Seed
+from axiomscore.reasoning.stirred import Way
 from axiomscore.reasoning.tables import Table
 from axiomscore.reasoning.theory import Theory
 
@@ -45,6 +46,8 @@ class Breach(NamedTuple):
     nodes: Ids
     traced: Callable[[Mask], Iterable[Clash]]
     """Those of the nodes that are marked."""
+    way: Way | None = None
+    """How a loose individual would have such a clash."""
 
 
 class Clashes:
@@ -68,6 +71,8 @@ class Clashes:
         """The same clashes, in far fewer groups."""
         all_, given = self._type_clashes, self._tables[GIVEN]
         batch = np.searchsorted([start for start, *_ in given.batches], all_.given, "right") - 1
+        makers = [maker for _, maker, _ in given.batches]
+        made = np.array([makers.index(maker) for maker in makers], int)[batch]
         # An asserted type blames what it breaks, whichever type it is.
         detail = self._given[all_.given] + 1
         for at, (start, maker, origins) in enumerate(given.batches):
@@ -76,25 +81,20 @@ class Clashes:
                 detail[rows] *= all_.own[rows] == self._theory.bottom
             elif isinstance(maker, Rule) and maker.body[0].table == "meet":
                 detail[rows] = origins[0, all_.given[rows] - start]
-        for rows in alike(batch, detail, all_.own, all_.other):
-            same = all_.take(rows)
-            first = next(self._of_types(same.take(np.arange(1))))
-            yield Breach(first.blamed, same.node, partial(self._of_some, same))
+        for rows in alike(made, detail, all_.own, all_.other):
+            same, maker = all_.take(rows), makers[batch[rows[0]]]
+            (first,) = self._of_types(same.take(np.arange(1)))
+            _, fact, own, other, *_ = (int(column[0]) for column in same)
+            way = (
+                (int(self._given[fact]), -own)
+                if detail[rows[0]]
+                else (min(own, other), max(own, other))
+            )
+            traced = partial(self._of_some, same)
+            yield Breach(first.blamed, same.node, traced, way if isinstance(maker, Seed) else None)
         yield from map(whole, map(self._of_merge, self._done.merge_clashes))
         for key, table in self._broken_rules():
             yield Breach(table.batches[0][1].cause, table.since()[0], partial(self._of_rule, key))
-
-    def through(self, axiom: Axiom) -> Breach:
-        """The clashes of types in which an axiom leads to the clashing type, or forbids it."""
-        all_, found = self._type_clashes, list[Ids]([np.zeros(0, np.int64)])
-        given = self._given[all_.given]
-        for rows in alike(given, all_.own, all_.other):
-            first = all_.take(rows[:1])
-            _, _, own, other, _, group = (int(column[0]) for column in first)
-            causes = self._proofs.causes(int(given[rows[0]]), own)
-            found += [rows] * (axiom in (*causes, *self._constraint(group, own, other)))
-        same = all_.take(np.concatenate(found))
-        return Breach(axiom, same.node, partial(self._of_some, same))
 
     @cached_property
     def _type_clashes(self) -> TypeClashes:

@@ -3,10 +3,22 @@
 import numpy as np
 from scipy.sparse import vstack
 
-from axiomscore.arrays import Ids, Mask, Sparse, incidence, narrow, no_pairs, present, row
+from axiomscore.arrays import (
+    Ids,
+    Sparse,
+    by_entry,
+    distinct_rows,
+    incidence,
+    keeping,
+    narrow,
+    no_pairs,
+    present,
+    row,
+)
 from axiomscore.ontology.facts import Facts, Links, used_sets
 from axiomscore.ontology.hierarchy import Hierarchy
 from axiomscore.ontology.packed import joined, taken
+from axiomscore.parallel import in_blocks
 from axiomscore.reasoning.materialisation import Materialisation
 from axiomscore.reasoning.rules import GIVEN, REFUSED, links
 from axiomscore.reasoning.saturation import Saturation
@@ -19,22 +31,24 @@ def implied_facts(
     """The same object if nothing follows that the hierarchy does not show."""
     seeds, facts = done.seeds, done.seeds.facts
     # The individual that stands for each name.
-    one = np.where(seeds.alone, np.arange(seeds.size, dtype=np.int32), done.root[seeds.same_as])
-    merged = np.flatnonzero(one != np.arange(seeds.size, dtype=np.int32))
+    one = done.root[seeds.same_as]
+    merged = np.flatnonzero(~seeds.alone & (one != np.arange(seeds.size, dtype=np.int32)))
+    one[seeds.alone] = np.flatnonzero(seeds.alone)
     sets, set_of, is_more = _type_sets(done, _Implying(done, saturation, hierarchy, by_use))
     extra = _implied_links(done, saturation)
     if not (is_more or len(merged) or any(map(len, extra))):
         return facts
 
     named = len(seeds.names)
-    unnamed = np.bincount(set_of[named:], facts.unnamed[facts.unnamed > 0], sets.shape[0])
+    unnamed = np.zeros(sets.shape[0], dtype=np.int64)
+    np.add.at(unnamed, set_of[named:], facts.unnamed[facts.unnamed > 0])
     relations, values = (
         np.vstack([own, more], dtype=np.int32) if len(more) or len(merged) else own
         for own, more in zip((seeds.links.relations, seeds.links.values), extra, strict=True)
     )
     if len(merged):
         relations[:, ::2], values[:, 0] = one[relations[:, ::2]], one[values[:, 0]]
-    sets, set_of, counted = used_sets(sets, set_of, unnamed.astype(np.int64))
+    sets, set_of, counted = used_sets(sets, set_of, unnamed)
     best, names = np.arange(named, dtype=np.int32), seeds.names
     for each in merged.tolist():
         best[one[each]] = min(best[one[each]], each, key=lambda x: by_preference(names[x]))
@@ -58,68 +72,74 @@ def by_preference(name: str) -> tuple[bool, str]:
 
 
 class _Implying:
-    """Node × type: those that the asserted ones do not lie under."""
+    """The types that the asserted ones do not lie under, for some nodes at a time."""
 
     def __init__(
         self, done: Materialisation, saturation: Saturation, hierarchy: Hierarchy, by_use: bool
     ) -> None:
-        self._done, self._hierarchy, self._theory = done, hierarchy, saturation.theory
-        theory, classes = self._theory, self._theory.bottom
+        self._hierarchy, theory, classes = hierarchy, saturation.theory, saturation.theory.bottom
         concepts = sorted(done.seeds.given.union(present(done.tables[GIVEN].since()[1]).tolist()))
         concepts = [each for each in concepts if by_use or theory.role_of(each) is None]
         beyond = {c: {x for x in saturation.of(c) if 0 < x < classes} for c in concepts}
         for concept in filter(classes.__gt__, concepts):
             beyond[concept].difference_update(row(hierarchy.ancestors, concept).tolist())
-        self._telling = [concept for concept in concepts if beyond[concept]]
         pairs = np.array([(c, x) for c in concepts for x in beyond[c]], np.int32).reshape(-1, 2)
         self._beyond = incidence(pairs[:, 0], pairs[:, 1], (theory.size, classes))
 
-    def __call__(self, block: Mask, rows: Ids, asserted: Sparse) -> Sparse:
-        """`rows` has the row in `asserted` of each individual of the block."""
-        done, classes = self._done, self._theory.bottom
-        shape = asserted.shape[0], self._theory.size
+        loose = done.loose.ways if done.loose else {}
+        refused = [(nodes, np.full_like(nodes, x)) for (x, y), nodes in loose.items() if y < 0]
 
-        def matrix(holders: Ids, held: Ids) -> Sparse:
-            inside = block[holders]
-            return narrow(incidence(rows[holders[inside]], held[inside], shape))
+        def by_node(*pairs: Ids | tuple[Ids, Ids]) -> Sparse:
+            holders, held = (np.concatenate(x, dtype=np.int32) for x in zip(*pairs, strict=True))
+            return incidence(done.root[holders], held, (done.seeds.size, theory.size))
 
-        told = asserted[:, :classes]
-        given = matrix(*done.tables[GIVEN].since())
-        for _, holders, held, _ in done.seeds.memberships(self._telling, block):
-            given += matrix(holders, held)
-        given = given > matrix(*done.tables[REFUSED].since())
+        self._given = by_node(done.tables[GIVEN].since())
+        self._refused = by_node(done.tables[REFUSED].since(), *refused)
+        self._is_clashing = np.zeros(done.seeds.size, dtype=bool)
+        for nodes in (*(each.node for each in done.type_clashes), *loose.values()):
+            self._is_clashing[done.root[nodes]] = True
+
+    def __call__(self, nodes: Ids, asserted: Sparse, held: Sparse) -> Sparse:
+        classes = self._beyond.shape[1]
+        given = (held + self._given[nodes]) > self._refused[nodes]
         # What an asserted type implies is not refused one by one, so it goes for all that clash.
-        entries, clashing = given.tocoo(), np.zeros(shape[0], dtype=bool)
-        for clashes in done.type_clashes:
-            clashing[rows[clashes.node[block[clashes.node]]]] = True
-        sound = (entries.col >= classes) | ~clashing[entries.row]
-        implied = incidence(entries.row[sound], entries.col[sound], shape) @ self._beyond
-        implied = (given[:, :classes] + implied) > told
-        touched = np.diff(implied.indptr) > 0
-        above = told.multiply(touched[:, None]).tocsr() @ self._hierarchy.ancestors
-        implied = (implied > above).tocoo()
-        real = implied.col > 0
-        return incidence(implied.row[real], implied.col[real], asserted.shape)
+        is_sound = (given.indices >= classes) | by_entry(given, ~self._is_clashing[nodes])
+        told = asserted[:, :classes]
+        implied = (given[:, :classes] + keeping(given, is_sound) @ self._beyond) > told
+        implied = keeping(implied, implied.indices > 0)
+        told = keeping(told, by_entry(told, np.diff(implied.indptr) > 0))
+        implied = implied > told @ self._hierarchy.ancestors
+        implied.resize(asserted.shape)
+        return narrow(implied)
 
 
 def _type_sets(done: Materialisation, implying: _Implying) -> tuple[Sparse, Ids, bool]:
     """The sets with the implied types, each individual's, and whether any type is implied."""
     seeds, facts = done.seeds, done.seeds.facts
     node = done.root[seeds.node]
-    is_node = node == np.arange(seeds.size, dtype=np.int32)
-    set_of = np.cumsum(is_node, dtype=np.int32)[node]
-    parts, start, is_more = [facts.sets[[0]]], 1, False
-    for block in seeds.blocks(node):
-        rows, stand_ins = set_of - start, np.flatnonzero(block & seeds.stands_in)
-        shape = int(np.count_nonzero(block & is_node)), len(facts.unnamed)
-        asserted = narrow(incidence(rows[stand_ins], seeds.set_of[stand_ins], shape)) @ facts.sets
-        implied = implying(block, rows, asserted)
-        types, is_more = (asserted + implied).tocoo(), is_more or implied.nnz > 0
+    is_merged = np.zeros(seeds.size, dtype=bool)
+    is_merged[node[seeds.stands_in & (node != np.arange(seeds.size, dtype=np.int32))]] = True
+    is_merged = is_merged[node] & seeds.stands_in
+
+    def of_block(stand_ins: Ids) -> tuple[Ids, Sparse, Ids, bool]:
+        nodes, rows = np.unique(node[stand_ins], return_inverse=True)
+        asserted, held = facts.sets[seeds.set_of[stand_ins]], seeds.held(stand_ins)
+        if len(nodes) < len(rows):
+            merging = narrow(incidence(rows, np.arange(len(rows)), (len(nodes), len(rows))))
+            asserted, held = merging @ asserted, merging @ held
+        implied = implying(nodes, asserted, held)
+        types = asserted + implied
         # The top is implied wherever there is another type.
-        real = (types.col > 0) | (np.bincount(types.row, minlength=shape[0])[types.row] == 1)
-        parts.append(narrow(incidence(types.row[real], types.col[real], asserted.shape)))
-        start += shape[0]
-    return vstack(parts, format="csr"), set_of, is_more
+        types = keeping(types, (types.indices > 0) | by_entry(types, np.diff(types.indptr) == 1))
+        return nodes, *distinct_rows(types), implied.nnz > 0
+
+    blocks = [np.flatnonzero(is_merged), *seeds.blocks(seeds.stands_in & ~is_merged)]
+    found = in_blocks(of_block, [each for each in blocks if len(each)])
+    set_of, start = np.zeros(seeds.size, dtype=np.int32), 1
+    for nodes, sets, which, _ in found:
+        set_of[nodes], start = start + which, start + sets.shape[0]
+    sets = vstack([facts.sets[[0]], *(each[1] for each in found)], format="csr")
+    return sets, set_of[node], any(each[3] for each in found)
 
 
 def _implied_links(done: Materialisation, saturation: Saturation) -> tuple[Ids, Ids]:

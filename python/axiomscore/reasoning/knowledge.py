@@ -74,6 +74,7 @@ class Knowledge:
         return [*self.axioms, *self.inferred]
 
     def clashes(self) -> Clashes:
+        self.data.wake()
         return Clashes(self.data, self.theory, self.proofs)
 
     @property

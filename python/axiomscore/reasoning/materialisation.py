@@ -5,7 +5,7 @@ identity between individuals whose types clash. Nothing follows from what is ref
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from copy import copy
 from typing import Any, NamedTuple
 
@@ -31,7 +31,7 @@ from axiomscore.reasoning.rules import (
 )
 from axiomscore.reasoning.saturation import Saturation
 from axiomscore.reasoning.seeds import Seeds
-from axiomscore.reasoning.stirred import stirred
+from axiomscore.reasoning.stirred import Loose, Stirring
 from axiomscore.reasoning.tables import (
     MAX_ROWS,
     Atom,
@@ -45,6 +45,7 @@ from axiomscore.reasoning.tables import (
 )
 from axiomscore.reasoning.theory import TOP
 
+_MOST_LOOSE = 10_000
 _GIVEN = Atom(GIVEN, "x", "c")
 _CLAIMING = Rule((_GIVEN, Atom(UP, "c", "t")), Atom(CLAIMED, "x", "t"))
 _TYPING = _CLAIMING._replace(head=Atom(TYPE, "x", "t"))
@@ -94,6 +95,9 @@ class Materialisation:
         self._closed: dict[int, set[int]] = {}
         self._seeded: set[int] = set()
         self._awake: Mask = np.zeros(seeds.size, dtype=bool)
+        self.loose: Loose | None = None
+        """Where they are very many, the clashing individuals that may not be in the tables."""
+        self._sparing = True
         self._loaded: set[int] = set()
         self.run()
 
@@ -124,7 +128,11 @@ class Materialisation:
         self._loaded |= rules.active
         self._close(sorted(seeds.given | self._closed.keys()))
         concepts = {x for x in seeds.given if self._closed[x]}
-        woken = stirred(self._theory, seeds, rules, self._closed) & ~self._awake
+        stirring = Stirring(self._theory, seeds, rules, self._closed)
+        woken, self.loose = stirring.tied | stirring.loose, None
+        if self._sparing and np.count_nonzero(stirring.loose) > _MOST_LOOSE:
+            woken, self.loose = stirring.tied, stirring.in_bulk()
+        woken = woken & ~self._awake
         self._seed(concepts - self._seeded, self._awake)
         self._seed(concepts, woken)
         self._seeded, self._awake = self._seeded | concepts, self._awake | woken
@@ -136,6 +144,15 @@ class Materialisation:
             self._merge()
             if before == sum(table.size for table in self.tables.values()):
                 return
+
+    def wake(self, nodes: Mask | None = None) -> None:
+        """Put some of the loose ones in the tables, or all of them from now on."""
+        self._sparing &= nodes is not None
+        if self.loose:
+            woken = self.loose.nodes & ~self._awake & (True if nodes is None else nodes)
+            self._seed(self._seeded, woken)
+            self._admit(refusing=True)
+            self._awake, self.loose = self._awake | woken, None if nodes is None else self.loose
 
     def _seed(self, concepts: set[int], among: Mask) -> None:
         if concepts and among.any():
@@ -157,17 +174,18 @@ class Materialisation:
         left, right = np.array(rows, dtype=np.int64).reshape(-1, 2).T
         self._add(UP, left, right, None, left)
 
-    def _matches(self, key: object, body: tuple[Atom, ...]) -> Iterator[Bindings]:
+    def _matches(self, key: object, body: tuple[Atom, ...], **how: Any) -> Iterator[Bindings]:
         sizes = [self.tables[atom.table].size for atom in body]
         seen, self._seen[key] = self._seen.get(key, [0] * len(body)), sizes
-        return (
-            join_new(self.tables.copy(), body, seen) if seen != sizes and all(sizes) else iter(())
-        )
+        if seen == sizes or not all(sizes):
+            return iter(())
+        return join_new(self.tables.copy(), body, seen, **how)
 
     def _apply(self, rule: Rule) -> None:
         try:
-            matches = list(self._matches(rule, rule.body))
-            if rule.per is not None and matches:
+            if rule in (_CLAIMING, _TYPING):
+                matches: Iterable[Bindings] = self._matches(rule, rule.body, in_steps=True)
+            elif (matches := list(self._matches(rule, rule.body))) and rule.per is not None:
                 matches = list(join_new(self.tables, rule.body, [0] * len(rule.body)))
         except TooLarge:
             if rule.cause is None:
@@ -221,8 +239,8 @@ class Materialisation:
         self._close([each for each in present(new).tolist() if each not in self._closed])
         self._apply(_CLAIMING)
         bottom = self._theory.bottom
-        for found in self._matches(_APART, _APART):
-            self._refuse(kept(found, found["t"] != found["u"]), refusing)
+        for found in self._matches(_APART, _APART, unequal="tu", in_steps=True):
+            self._refuse(found, refusing)
         for found in self._matches(bottom, (_GIVEN, Atom(UP, "c", bottom))):
             nothing = dict.fromkeys(("t", "u", "g", (4,)), found[bottom])
             self._refuse(found | nothing, refusing)

@@ -58,6 +58,7 @@ class Safety(Entailments):
         knowledge = self._knowledge
         with knowledge.lock:
             knowledge.complete()
+            knowledge.data.wake()
             self._type_sets = self._sound_type_sets
             with self._theory.trail.trial():
                 for axiom in self._accepted:

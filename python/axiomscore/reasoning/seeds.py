@@ -5,9 +5,20 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order
 
-from axiomscore.arrays import Ids, Mask, Sparse, incidence, lowest_connected, no_pairs, present, row
+from axiomscore.arrays import (
+    Ids,
+    Mask,
+    Sparse,
+    incidence,
+    lowest_connected,
+    narrow,
+    no_pairs,
+    present,
+    ranges,
+)
 from axiomscore.axioms.terms import THING, Axiom, Literal
 from axiomscore.axioms.unscored import statement
 from axiomscore.ontology.data_ranges import identity_of
@@ -15,7 +26,7 @@ from axiomscore.ontology.facts import Facts, Links
 from axiomscore.ontology.packed import joined, places
 from axiomscore.reasoning.theory import TOP, Theory
 
-_BLOCK, _MOST_BLOCKS = 1 << 20, 12
+_BLOCK = 1 << 17
 _NO_LINKS = Links(np.zeros((0, 3), np.int64), np.zeros((0, 3), np.int64), (), no_pairs())
 
 
@@ -49,9 +60,12 @@ class Seeds:
             -1, 2
         )
         self.same_as: Ids = lowest_connected(self.size, self.links.same)
-        self.named_elsewhere = np.full(self.size, bool(theory.uses["naming"]))
+        self.has_names = np.zeros(self.size, dtype=bool)
+        """Whether `owl:sameAs` speaks of it."""
+        self.has_names[self.links.same] = True
+        self.named_elsewhere = self.has_names | bool(theory.uses["naming"])
         """Those that an axiom or an identity may speak of."""
-        self.named_elsewhere[self.links.same] = self.named_elsewhere[self._nominals[:, 0]] = True
+        self.named_elsewhere[self._nominals[:, 0]] = True
         self.alone = ~self.named_elsewhere
         for ends in (*self.links.relations.T[::2], self.links.values[:, 0]):
             self.alone[ends] = False
@@ -82,11 +96,10 @@ class Seeds:
         }
         """The concepts that some individual has from the start."""
 
-    def blocks(self, nodes: Ids) -> Iterator[Mask]:
-        """The individuals by ranges of their nodes, few enough to work on at once."""
-        step = max(_BLOCK, -(-self.size // _MOST_BLOCKS))
-        for start in range(0, max(self.size, 1), step):
-            yield (start <= nodes) & (nodes < start + step)
+    def blocks(self, among: Mask) -> list[Ids]:
+        """These individuals, few enough at a time to work on."""
+        found = np.flatnonzero(among).astype(np.int32)
+        return np.split(found, range(_BLOCK, len(found), _BLOCK))
 
     def memberships(self, concepts: list[int], among: Mask) -> Iterator[tuple[Seed, Ids, Ids, Ids]]:
         """Nodes in these concepts, each with its individual or its row. Types come first."""
@@ -107,6 +120,30 @@ class Seeds:
             rows = np.flatnonzero(np.isin(having, concepts)[table[:, 1]])
             rows = rows[among[table[rows, seed.column]]]
             yield seed, self.node[table[rows, seed.column]], having[table[rows, 1]], rows
+
+    def held(self, individuals: Ids) -> Sparse:
+        """Individual × concept: what each has from the start."""
+        size, count = self._theory.size, len(individuals)
+        types, uses = self.facts.sets[self.set_of[individuals]], self._uses[individuals]
+        found = csr_array((types.data, self.concepts[types.indices], types.indptr), (count, size))
+        found.sum_duplicates()
+        found += csr_array((uses.data, uses.indices, uses.indptr), (count, size))
+        who, nominal = self._nominals[np.isin(self._nominals[:, 0], individuals)].T
+        order = np.argsort(individuals) if len(who) else who
+        rows = np.append(np.arange(count), order[np.searchsorted(individuals[order], who)])
+        return found + narrow(incidence(rows, np.pad(nominal, (count, 0)), (count, size)))
+
+    @cached_property
+    def _uses(self) -> Sparse:
+        """Individual × the concept of being the subject or the object of a property."""
+        first, links = self._theory.subjects(0), self.links
+        shape = self.size, first + self._theory.roles.named
+        found = incidence(links.relations[:, 0], first + 2 * links.relations[:, 1], shape)
+        found += incidence(links.relations[:, 2], first + 2 * links.relations[:, 1] + 1, shape)
+        if len(links.values):
+            columns = first + 2 * (self._first["values"] + links.values[:, 1])
+            found += incidence(links.values[:, 0], columns, shape)
+        return found
 
     @cached_property
     def stands_in(self) -> Mask:
@@ -133,19 +170,19 @@ class Seeds:
         return Seed(table, -1), self.node[subjects], values[place], rows
 
     def members(self, node: int) -> Ids:
-        return row(self._members, node)
+        nodes, others = self._others
+        return np.append(node, others[slice(*np.searchsorted(nodes, [node, node + 1]))])
 
     def members_of(self, nodes: Ids) -> Ids:
-        found: Ids = self._members[nodes].indices
-        return found
+        owners, others = self._others
+        starts, ends = np.searchsorted(owners, [nodes, nodes + 1])
+        return np.append(nodes, others[ranges(starts, ends - starts)])
 
-    @cached_property
-    def weights(self) -> Ids:
+    def weights(self, nodes: Ids) -> Ids:
         """How many each node stands for. Several names of one individual count once."""
-        found = np.bincount(self.node, minlength=self.size).astype(np.int32)
-        found[~self.alone] = 1
-        counted = self.facts.unnamed[self.set_of[len(self.names) :]]
-        np.add.at(found, self.node[len(self.names) :], counted - 1)
+        starts, ends = np.searchsorted(self._others[0], [nodes, nodes + 1])
+        counted = np.maximum(self.facts.unnamed[self.set_of[nodes]] - 1, 0)
+        found: Ids = 1 + (ends - starts + counted) * self.alone[nodes]
         return found
 
     def statements(self, seed: Seed, origin: int, concept: int) -> list[Axiom]:
@@ -198,5 +235,8 @@ class Seeds:
         return incidence(self.links.same[:, 0], self.links.same[:, 1], (self.size, self.size))
 
     @cached_property
-    def _members(self) -> Sparse:
-        return incidence(self.node, np.arange(self.size, dtype=np.int32), (self.size, self.size))
+    def _others(self) -> tuple[Ids, Ids]:
+        """The individuals that are not their own node, after those nodes, which are sorted."""
+        others = np.flatnonzero(self.node != np.arange(self.size, dtype=np.int32))
+        others = others[np.argsort(self.node[others], stable=True)]
+        return self.node[others].astype(np.int64), others

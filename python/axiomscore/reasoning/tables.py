@@ -1,5 +1,6 @@
 """Sets of pairs that only grow, and joins over them."""
 
+import sys
 from bisect import bisect_right
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,9 +9,10 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from axiomscore.arrays import Ids, Mask
+from axiomscore.arrays import Ids, Mask, ranges
 
 MAX_ROWS = 30_000_000
+_STEP = 1 << 16
 _NONE: Ids = np.zeros(0, dtype=np.int64)
 
 
@@ -61,9 +63,9 @@ class Table:
         batch = self.size, maker, origins[:, new].astype(np.int32)
         return Table(tuple(runs), (*self.batches, batch), self.size + len(new))
 
-    def since(self, start: int = 0) -> Ids:
+    def since(self, start: int = 0, end: int = sys.maxsize) -> Ids:
         """The two columns, from that row on."""
-        parts = [run.columns[:, max(start - run.start, 0) :] for run in self.runs]
+        parts = [x.columns[:, max(start - x.start, 0) : max(end - x.start, 0)] for x in self.runs]
         return np.hstack([np.zeros((2, 0), dtype=np.int64), *parts])
 
     def row(self, number: int) -> list[int]:
@@ -117,25 +119,42 @@ def kept(bindings: Bindings, rows: Ids | Mask) -> Bindings:
 
 
 def join_new(
-    tables: Mapping[Hashable, Table], body: Sequence[Atom], seen: Sequence[int]
+    tables: Mapping[Hashable, Table],
+    body: Sequence[Atom],
+    seen: Sequence[int],
+    *,
+    unequal: Sequence[str] = (),
+    in_steps: bool = False,
 ) -> Iterator[Bindings]:
-    """The matches that use a row past the `seen` of some atom. A match may come twice."""
+    """The matches that use a row past the `seen` of some atom. A match may come twice.
+
+    `in_steps` is for a body whose matches are few for each row of its first atom, however many
+    they are in all.
+    """
     sizes = [tables[atom.table].size for atom in body]
     if all(seen):
         starts = [(at, old) for at, old in enumerate(seen) if old < sizes[at]]
     else:
-        starts = [(sizes.index(min(sizes)), 0)] * all(sizes)
+        starts = [(0 if in_steps else sizes.index(min(sizes)), 0)] * all(sizes)
     for at, old in starts:
-        (_, left, right), columns = body[at], tables[body[at].table].since(old)
-        bindings = {(at,): np.arange(old, sizes[at]), left: columns[0], right: columns[1]}
-        fits = (columns[0] == columns[1]) | (left != right)
-        for slot in {slot for atom in body for slot in atom[1:] if isinstance(slot, int)}:
-            fits &= bindings.setdefault(slot, np.full(len(fits), slot)) == slot
-        if len((found := join(tables, body, kept(bindings, fits)))[at,]):
-            yield found
+        (table, left, right), step = body[at], _STEP if in_steps else sizes[at]
+        for start in range(old, sizes[at], step):
+            columns = tables[table].since(start, start + step)
+            rows = np.arange(start, start + columns.shape[1])
+            bindings = {(at,): rows, left: columns[0], right: columns[1]}
+            fits = (columns[0] == columns[1]) | (left != right)
+            for slot in {slot for atom in body for slot in atom[1:] if isinstance(slot, int)}:
+                fits &= bindings.setdefault(slot, np.full(len(fits), slot)) == slot
+            if len((found := join(tables, body, kept(bindings, fits), unequal))[at,]):
+                yield found
 
 
-def join(tables: Mapping[Hashable, Table], body: Sequence[Atom], bindings: Bindings) -> Bindings:
+def join(
+    tables: Mapping[Hashable, Table],
+    body: Sequence[Atom],
+    bindings: Bindings,
+    unequal: Sequence[str] = (),
+) -> Bindings:
     """Extend the bindings by the other atoms, always by the one that gives the fewest rows."""
     waiting = [at for at in range(len(body)) if (at,) not in bindings]
     while waiting and len(next(iter(bindings.values()))):
@@ -158,6 +177,8 @@ def join(tables: Mapping[Hashable, Table], body: Sequence[Atom], bindings: Bindi
             places, rows, others = _followed(options[at, column], column)
             bindings = kept(bindings, places) | {(at,): rows, body[at][2 - column]: others}
         waiting.remove(at)
+        if unequal and bindings.keys() >= {*unequal}:
+            bindings, unequal = kept(bindings, bindings[unequal[0]] != bindings[unequal[1]]), ()
     return bindings
 
 
@@ -165,7 +186,7 @@ def _followed(spans: list[tuple[_Run, Ids, Ids]], column: int) -> list[Ids]:
     parts = [(_NONE, _NONE, _NONE)]
     for run, starts, counts in spans:
         keys, order = run.by_right if column else run.by_left
-        entries = np.arange(counts.sum()) + np.repeat(starts - np.cumsum(counts) + counts, counts)
+        entries = ranges(starts, counts)
         places = np.repeat(np.arange(len(counts)), counts)
         parts.append((places, order[entries] + run.start, keys[entries] & 0xFFFFFFFF))
     return [np.concatenate(each) for each in zip(*parts, strict=True)]

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from axiomscore.arrays import Floats, Ids, Mask, Sparse, row
+from axiomscore.arrays import Floats, Ids, Mask, Sparse, narrow, present, row
 from axiomscore.axioms.terms import Axiom
 from axiomscore.axioms.unscored import statement
 from axiomscore.axioms.vocabulary import local_name
@@ -25,8 +25,8 @@ class Sample(NamedTuple):
     """The individuals, drawn at random, that all figures rest on."""
     looked_at: Mask
     """With those whose own clashes are to be explained."""
-    clashing: Ids
-    """All the nodes in a clash."""
+    is_clashing: Mask
+    """Per node, whether or not it is looked at."""
 
 
 class Traits:
@@ -41,8 +41,10 @@ class Traits:
         facts, links = seeds.facts, seeds.links
         self._types, roles = len(facts.types), theory.roles.named
         self.is_sampled = sample is not None
-        everyone = np.ones(seeds.size, dtype=bool)
-        drawn, self.looked_at, clashing = sample or Sample(everyone, everyone, clashing)
+        if sample is None:
+            everyone = np.ones(seeds.size, dtype=bool)
+            sample = Sample(everyone, everyone, np.isin(np.arange(seeds.size), clashing))
+        drawn, self.looked_at, is_clashing = sample
         parts, first_data = [], 2 * len(theory.signature.properties)
         for table, end, first in (
             (links.relations, 0, 0),
@@ -51,21 +53,21 @@ class Traits:
         ):
             rows = np.flatnonzero(self.looked_at[table[:, end]])
             parts.append((table[rows, end], first + 2 * table[rows, 1], rows))
-        self._ends, self._roles, self._rows = map(np.concatenate, zip(*parts, strict=True))
+        columns = np.hstack(parts)
+        self._ends, self._roles, self._rows = columns.take(np.argsort(columns[0], stable=True), 1)
         self._first_data = first_data
         uses = csr_array((np.ones(len(self._ends)), (self._ends, self._roles)), (seeds.size, roles))
-        self.counts: Sparse = hstack(
-            [facts.sets[seeds.set_of * self.looked_at], uses], format="csr", dtype=np.float32
-        )
+        types = facts.sets[seeds.set_of * self.looked_at]
+        self.counts: Sparse = narrow(hstack([types, narrow(uses)], format="csr", dtype=np.float32))
         """Individual × trait: how many statements give it."""
         self.concepts: Ids = np.append(seeds.concepts, theory.subjects(0) + np.arange(roles))
-        self.weights = drawn.astype(np.float64)
+        self.weights: Floats = drawn.astype(np.float32 if self.is_sampled else np.float64)
         """How many each individual stands for, which is more than one at an endpoint."""
         self.weights[len(seeds.names) :] *= facts.unnamed[seeds.set_of[len(seeds.names) :]]
         self._has = (self.counts > 0).astype(np.float32)
         self._together: dict[int, dict[int, float]] = {}
         self._sounds: dict[int, Floats] = {}
-        self._doubted = np.isin(seeds.node, clashing, kind="table")
+        self._doubted = is_clashing[seeds.node]
         self.holders = self.weights @ self._has
         self.soundness = (self.weights * ~self._doubted @ self._has + 1) / (self.holders + 1)
         """Per trait: the share of its holders that are in no clash."""
@@ -107,7 +109,7 @@ class Traits:
 
     def members(self, concept: int) -> float:
         """How many a concept has by their traits. Of a property's, those with a type count."""
-        found = np.unique(self._by_trait[self._leading.get(concept, [])].indices)
+        found = present(self._by_trait[self._leading.get(concept, [])].indices)
         if concept > self._knowledge.theory.bottom:
             found = found[self._has[found][:, 1 : self._types].sum(axis=1) > 0]
         return float(self.weights[found].sum())
@@ -125,7 +127,8 @@ class Traits:
         seeds = self._seeds
         if trait < self._types:
             return [statement("ClassAssertion", seeds.facts.types[trait], seeds.name(individual))]
-        places, role = row(self._by_end, individual), trait - self._types
+        places = np.arange(*np.searchsorted(self._ends, [individual, individual + 1]))
+        role = trait - self._types
         table = "relations" if role < self._first_data else "values"
         rows = self._rows[places[self._roles[places] == role]]
         return [seeds.link(table, each) for each in rows.tolist()]
@@ -162,10 +165,3 @@ class Traits:
     @cached_property
     def _by_trait(self) -> Sparse:
         return self._has.T.tocsr()
-
-    @cached_property
-    def _by_end(self) -> Sparse:
-        size = len(self._ends)
-        return csr_array(
-            (np.ones(size, bool), (self._ends, np.arange(size))), (self._seeds.size, size)
-        )

@@ -1,6 +1,5 @@
 """Handing the pieces of large files to workers, and putting their results together."""
 
-import os
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -23,6 +22,7 @@ from axiomscore.files.inputs import EXPANSION, is_compressed
 from axiomscore.files.scratch import scratch_folder
 from axiomscore.ontology.facts import Facts, Links
 from axiomscore.ontology.packed import Packed, literal_of, name_of, token
+from axiomscore.parallel import threads
 from axiomscore.progress import track
 
 T = TypeVar("T")
@@ -161,7 +161,7 @@ def open_dump(paths: Sequence[Path], uses: Uses, scheduler: str | None) -> Itera
         parent = Path(tempfile.gettempdir()) if scheduler is None else paths[0].absolute().parent
         folder = stack.enter_context(scratch_folder(parent, 0o777 if scheduler else 0o700))
         if scheduler is None:
-            workers = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+            workers = ThreadPoolExecutor(min(threads(), _MOST_THREADS))
             stack.callback(workers.shutdown, cancel_futures=True)
             yield Dump(paths, uses, workers, folder)
         else:

@@ -35,6 +35,8 @@ class Lines(NamedTuple):
     object: Ids
     terms: pl.Series
     predicates: pl.Series
+    size: int
+    """How many lines there are."""
     bad: list[int]
     """The malformed lines, from 0."""
     cause: str
@@ -43,17 +45,24 @@ class Lines(NamedTuple):
 
 def distinct(tokens: pl.Series) -> tuple[pl.Series, Ids]:
     """The distinct tokens in the order of their hashes, and which one each is."""
-    hashes = hashed(tokens)
-    order = np.argsort(hashes)
-    fresh = np.diff(hashes[order], prepend=~hashes[order[:1]]) != 0
+    hashes, bits = hashed(tokens), len(tokens).bit_length()
+    # Sorting the places within the hashes' last bits is several times quicker than argsort.
+    keys = np.sort(hashes >> bits << bits | np.arange(len(tokens), dtype=np.uint64))
+    order, keys = (keys & (1 << bits) - 1).astype(np.uint32), keys >> bits
+    fresh = np.diff(keys, prepend=~keys[:1]) != 0
     numbers = np.empty(len(order), np.int32)
     numbers[order] = np.cumsum(fresh, dtype=np.int32) - 1
     found = tokens.gather(order[fresh])
-    if not found.gather(numbers).equals(tokens):  # two share a hash
+    if not found.gather(numbers).equals(tokens):  # two share those of its bits
         both = pl.DataFrame({"hash": hashes, "token": tokens}).to_struct()
         numbers = both.rank("dense").to_numpy().astype(np.int32) - 1
         found = tokens.gather(np.unique(numbers, return_index=True)[1])
     return found, numbers
+
+
+def _few(tokens: pl.Series) -> tuple[pl.Series, Ids]:
+    found = tokens.unique().sort()
+    return found, tokens.cast(pl.Enum(found)).to_physical().to_numpy().astype(np.int32)
 
 
 def hashed(tokens: pl.Series) -> Ids:
@@ -62,15 +71,15 @@ def hashed(tokens: pl.Series) -> Ids:
 
 def read_lines(text: bytes, scope: str) -> Lines:
     """`text` ends with a line break. Blank nodes get names that begin with `scope`."""
-    table = _split(text)
-    predicates, predicate = distinct(table["predicate"])
+    size = len(table := _split(text))
+    predicates, predicate = _few(table["predicate"])
     terms, numbers = distinct(pl.concat([table["subject"], table["object"]]))
     subject, value = numbers.reshape(2, -1)
     is_term = _mask(terms.str.contains(_TERM))
     is_plain = (is_term & ~_mask(terms.str.starts_with('"')))[subject] & is_term[value]
     is_plain &= _mask(predicates.str.contains(f"^{_IRI}$"))[predicate]
     if is_plain.all() and not terms.str.starts_with("_").any():
-        return Lines(subject, predicate, value, terms, predicates, [], "")
+        return Lines(subject, predicate, value, terms, predicates, size, [], "")
 
     odd, lines = np.flatnonzero(~is_plain).tolist(), text.split(b"\n")
     bad, cause, rest = list[int](), "", b"".join(lines[at] + b"\n" for at in odd)
@@ -83,14 +92,16 @@ def read_lines(text: bytes, scope: str) -> Lines:
     table = pl.concat([table.filter(is_plain), parsed])
     nodes = pl.concat([table["subject"], table["object"]])
     nodes = nodes.zip_with(~nodes.str.starts_with("_"), f"_:d{scope}" + nodes.str.slice(2))
-    (predicates, predicate), (terms, numbers) = distinct(table["predicate"]), distinct(nodes)
+    (predicates, predicate), (terms, numbers) = _few(table["predicate"]), distinct(nodes)
     subject, value = numbers.reshape(2, -1)
-    return Lines(subject, predicate, value, terms, predicates, [odd[x - 1] for x in bad], cause)
+    return Lines(
+        subject, predicate, value, terms, predicates, size, [odd[x - 1] for x in bad], cause
+    )
 
 
 def _split(text: bytes) -> pl.DataFrame:
     """A row for each line. The object is empty unless the line has the usual spaces and dot."""
-    count = text.count(b"\n")
+    count = int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
     with suppress(pl.exceptions.PolarsError):  # such as bytes that are not UTF-8
         table = pl.read_csv(
             b" ".join([b"x"] * len(_FIELDS)) + b"\n" + text,

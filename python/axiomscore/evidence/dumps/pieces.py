@@ -75,7 +75,7 @@ def scan(span: Span, uses: Uses, parts: int, folder: Path) -> list[Piece]:
     for number, text in enumerate(_texts(span)):
         lines = read_lines(text, f"{span.file}x")
         piece = _sorted_out(lines, uses, parts, folder / f"{span.file}-{span.start}-{number}")
-        pieces.append(piece._replace(lines=text.count(b"\n"), bad=lines.bad, cause=lines.cause))
+        pieces.append(piece._replace(lines=lines.size, bad=lines.bad, cause=lines.cause))
         if lines.bad and not uses.skip_bad_lines:
             break
     return pieces
@@ -104,7 +104,8 @@ def gather(part: int, parts: int, slices: Sequence[Slice], width: int, folder: P
 def piece_of(terms: pl.Series, typed: Ids, links: Ids, parts: int, stem: Path) -> Piece:
     """Write distinct terms, names first and in the order of their hashes, and rows about them."""
     starts = np.searchsorted(_part_of(terms, parts), np.arange(2 * parts + 1))
-    typed = typed[np.argsort(typed[:, 0], kind="stable")]
+    typed = np.sort(typed[:, 0].astype(np.int64) << 32 | typed[:, 1])
+    typed = np.column_stack([typed >> 32, typed.astype(np.int32)])
     piece = Piece(stem, starts, np.searchsorted(typed[:, 0], starts))
     sizes = np.append(0, np.cumsum(terms.str.len_bytes().to_numpy() + 1, dtype=np.int64))
     text = terms.str.join("\n").cast(pl.Binary).item() + b"\n"

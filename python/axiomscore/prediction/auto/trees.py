@@ -6,8 +6,8 @@ import numpy as np
 from sklearn.ensemble import ExtraTreesRegressor
 
 from axiomscore.arrays import Floats, Ids, Mask
+from axiomscore.parallel import threads
 from axiomscore.prediction.auto.features import IN_GRAPH, RELATED, RIDGE, HeldOut
-from axiomscore.prediction.runtime import threads
 
 _CHECK_FOLDS = 4
 _MAX_LEAVES = 2000

@@ -10,13 +10,13 @@ import numpy as np
 from scipy.sparse import eye_array
 
 from axiomscore.arrays import Floats, Ids, Mask, Sparse, incidence, row
+from axiomscore.parallel import in_parallel
 from axiomscore.prediction.confidence import WEIGHTS
 from axiomscore.prediction.schema.choice import Examples, chances, fitted
 from axiomscore.prediction.schema.clues import SHORTLIST, Clues, ancestors_of
 from axiomscore.prediction.schema.edges import Edges, weighed
 from axiomscore.prediction.schema.exercises import batches, needed_edges
 from axiomscore.prediction.schema.matrices import capped, lengths, owners, scaled
-from axiomscore.prediction.schema.parallel import in_parallel
 from axiomscore.prediction.schema.parents import ParentRanker
 from axiomscore.prediction.schema.schema import Schema
 

@@ -10,6 +10,7 @@ from axiomscore.arrays import Floats, Ids, Mask, incidence
 from axiomscore.axioms.decisions import DecisionsInput
 from axiomscore.axioms.kinds import Kind
 from axiomscore.ontology.ontology import Ontology
+from axiomscore.parallel import in_parallel
 from axiomscore.prediction.confidence import WEIGHTS
 from axiomscore.prediction.predictor import Part
 from axiomscore.prediction.schema.choice import Examples, chances, fitted
@@ -17,7 +18,6 @@ from axiomscore.prediction.schema.clues import Clues, Shortlists
 from axiomscore.prediction.schema.exercises import batches, exercises, picks
 from axiomscore.prediction.schema.matrices import lengths
 from axiomscore.prediction.schema.network import Network
-from axiomscore.prediction.schema.parallel import in_parallel
 from axiomscore.prediction.schema.schema import Schema
 from axiomscore.prediction.schema.texts import Texts
 from axiomscore.prediction.schema.vectors import TextModel

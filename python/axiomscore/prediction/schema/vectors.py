@@ -13,6 +13,7 @@ import numpy as np
 
 from axiomscore.arrays import Floats, incidence
 from axiomscore.errors import AxiomScoreError
+from axiomscore.parallel import threads
 from axiomscore.progress import track
 
 _TOKENS = 96
@@ -87,7 +88,7 @@ def _static() -> tuple[Any, Floats]:
 def _transformer(name: str, may_download: bool) -> tuple[Any, Any]:
     from tokenizers import Tokenizer
 
-    from axiomscore.prediction.runtime import threads  # which also turns off telemetry
+    import axiomscore.prediction.runtime  # noqa: F401 (turns off telemetry)
 
     onnxruntime = import_module("onnxruntime")
     options = onnxruntime.SessionOptions()
