@@ -23,6 +23,12 @@ def incidence(rows: Ids, columns: Ids, shape: tuple[int, int]) -> Sparse:
     return csr_array((np.ones(len(rows), dtype=bool), (rows, columns)), shape=shape)
 
 
+def distinct(numbers: Ids) -> Ids:
+    """As `np.unique`, whose hash table is several times slower than sorting."""
+    found = np.sort(numbers)
+    return found[np.diff(found, prepend=found[:1] - 1) != 0]
+
+
 def present(numbers: Ids) -> Ids:
     """The distinct ones among many small numbers."""
     seen = np.zeros(numbers.max(initial=0) + 1, dtype=bool)

@@ -5,16 +5,19 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas
 import pytest
 
+import axiomscore
 from axiomscore import AxiomScoreError
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.namespaces import OBO
 from axiomscore.axioms.terms import THING, Axiom
 from axiomscore.axioms.vocabulary import Signature, Vocabulary
 from axiomscore.cli import options
+from axiomscore.cli.main import main
 from axiomscore.cli.output import Iri, write_table
-from support import COMMAND, EXAMPLE
+from support import COMMAND, EXAMPLE, ROOT
 
 CELL = OBO + "CL_0000000"
 SIGNATURE = Signature(Vocabulary([THING, CELL], {CELL: "cell\x1b[2J"}))
@@ -88,3 +91,20 @@ def test_prefix_option(text):
     parser = argparse.ArgumentParser()
     options.add_prefix(parser)
     assert dict(parser.parse_args(["--prefix", text]).prefix) == {"ex": "http://e/"}
+
+
+def test_a_long_list_is_written_as_a_short_one_is(tmp_path):
+    model = axiomscore.load(path := ROOT / "models" / "example.axs")
+    iris = model.signature.classes.iris[1:15]
+    few = [f"SubClassOf(<{left}> <{right}>)" for left in iris for right in iris]
+    tables = []
+    for lines in (few, few * 400, [*few * 400, "SubClassOf(Nowhere, Else)", few[0][:-1] + " )"]):
+        (tmp_path / "in.txt").write_text("\n".join(lines))
+        arguments = ["score", path, tmp_path / "in.txt", "--keep-going", "-o", tmp_path / "o.csv"]
+        assert main([*map(str, arguments)]) == 0
+        tables.append(pandas.read_csv(tmp_path / "o.csv"))
+    short, long, mixed = tables
+    for table in (long.tail(len(few)), mixed.tail(len(few) + 2).head(-2)):
+        pandas.testing.assert_frame_equal(table.reset_index(drop=True), short, atol=1e-6)
+    assert [*mixed.axiom[-2:]] == ["SubClassOf(Nowhere, Else)", few[0]]
+    assert [*mixed.score[-2:].isna()] == [True, False]

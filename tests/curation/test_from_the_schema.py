@@ -5,6 +5,7 @@ from itertools import product
 
 import pytest
 
+import axiomscore
 from axiomscore import read_ontology, suggest
 from axiomscore.axioms.kinds import Kind
 from schemas import LESIONS, ORGANS, clinic
@@ -73,3 +74,28 @@ def test_an_unrelated_edit_gives_no_new_rows_for_other_classes(data, tmp_path):
     )
     firm = [axiom for axiom, chance in before.items() if chance > 0.4]
     assert len(firm) > 10 and all(abs(after[x] - before[x]) < 0.03 for x in firm)
+
+
+def test_a_cache_is_reused_until_a_label_changes(tmp_path):
+    path, cache = tmp_path / "o.ofn", tmp_path / "cache"
+    text = (
+        "Prefix(:=<http://example.org/>) Ontology(SubClassOf(:RedWine :Wine)"
+        " SubClassOf(:Wine :Drink) SubClassOf(:WhiteWine :Wine)"
+        " SubClassOf(:SweetWine :Drink) {})"
+    )
+    path.write_text(text.format(""))
+
+    def rows(**options):
+        found = axiomscore.suggest(path, classes=["SweetWine"], **options)
+        return [(each.axiom, each.confidence) for each in found]
+
+    assert rows(cache=cache) == rows() != []
+    (kept,) = cache.iterdir()
+    written = kept.stat().st_mtime_ns
+    assert rows(cache=cache) == rows()
+    assert kept.stat().st_mtime_ns == written
+    kept.write_bytes(kept.read_bytes()[:100])
+    assert rows(cache=cache) == rows()
+    before = rows()
+    path.write_text(text.format('AnnotationAssertion(rdfs:label :SweetWine "sweet red wine")'))
+    assert rows(cache=cache) == rows() != before

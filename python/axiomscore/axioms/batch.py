@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from itertools import repeat
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -16,6 +17,9 @@ from axiomscore.axioms.parse import parse_axiom
 from axiomscore.axioms.terms import Axiom
 from axiomscore.errors import AxiomScoreError
 
+if TYPE_CHECKING:
+    import polars as pl
+
 AxiomsInput: TypeAlias = Iterable[Any]
 """Texts, `Axiom`s or our own result rows; one of those; or a data frame with a column `axiom`."""
 
@@ -23,6 +27,8 @@ _NAME = r"(<[^<>\s]*>|\w*:\w+)"
 _HEAD = re.compile(rf"({'|'.join(CLASS_KINDS)})\({_NAME}")
 _TAIL = re.compile(rf"{_NAME}\)")
 _OTHER = -1
+_MANY = 20_000
+"""So many texts repay the import of Polars."""
 
 
 def listed(items: Any) -> list[Any]:
@@ -64,6 +70,8 @@ class Batch:
     others: dict[int, Axiom] = field(default_factory=dict)
     """The rest by row, parsed."""
     errors: dict[int, AxiomScoreError] = field(default_factory=dict)
+    is_spelled_out: bool = False
+    """Whether the pairs were given with full IRIs, as they are written."""
 
     def axioms(self) -> list[Axiom | None]:
         """Each row parsed; None where it could not be."""
@@ -78,12 +86,18 @@ class Batch:
 
     def texts(self) -> list[str | None]:
         """As `axioms`, in functional syntax."""
+        if self.is_spelled_out and not (self.others or self.errors):
+            return self.given
         texts = np.full(len(self.given), None, dtype=object)
         texts[list(self.others)] = list(map(str, self.others.values()))
         iris = self.names.signature.classes.iris
         for kind, rows, (lefts, rights), _ in self.pairs:
-            pairs, start = zip(lefts.tolist(), rights.tolist(), strict=True), f"{kind}(<"
-            texts[rows] = [f"{start}{iris[left]}> <{iris[right]}>)" for left, right in pairs]
+            starts, ends = (
+                map(iris.__getitem__, lefts.tolist()),
+                map(iris.__getitem__, rights.tolist()),
+            )
+            parts = zip(repeat(f"{kind}(<"), starts, repeat("> <"), ends, repeat(">)"))
+            texts[rows] = [*map("".join, parts)]
         return list(texts.tolist())
 
     def groups(self) -> Iterator[Group]:
@@ -105,6 +119,21 @@ class _Memo(dict[str, int]):
 
     def __init__(self, read: Callable[[str], int]) -> None:
         self._read = read
+        self._columns: tuple[Any, Ids] = None, np.zeros(0, np.int64)
+
+    def of_column(self, texts: "pl.Series") -> Ids:
+        import polars as pl
+
+        known, codes = self._columns
+        if known is None or 1.2 * len(codes) < len(self):
+            items = self.copy()  # other threads may add to it
+            self._columns = known, codes = pl.Enum([*items]), np.array([*items.values()], np.int64)
+        places = (
+            texts.cast(known, strict=False).to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
+        )
+        found: Ids = np.append(codes, _OTHER)[places]
+        found[places < 0] = [*map(self.__getitem__, texts.filter(places < 0))]
+        return found
 
     def __missing__(self, text: str) -> int:
         try:
@@ -122,6 +151,7 @@ class BatchReader:
     def __init__(self, names: Names) -> None:
         self.names = names
         self._heads, self._tails = _Memo(self._head), _Memo(self._tail)
+        self._is_spelled_out = True
 
     def pair(self, axiom: object) -> tuple[Kind, int, int] | None:
         """The type and ids of one axiom, if it has the common form."""
@@ -139,12 +169,11 @@ class BatchReader:
 
     def read(self, axioms: AxiomsInput) -> Batch:
         batch = Batch(listed(axioms), self.names)
-        heads, tails, codes, rights = self._heads, self._tails, [], []
-        for axiom in batch.given:
-            head, _, tail = (axiom if isinstance(axiom, str) else "").partition(" ")
-            codes.append(heads[head])
-            rights.append(tails[tail])
-        code, right = (np.fromiter(x, np.int64, len(x)) for x in (codes, rights))
+        texts = batch.given
+        if set(map(type, texts)) != {str}:
+            texts = [each if isinstance(each, str) else "" for each in texts]
+        code, right = (self._in_columns if len(texts) >= _MANY else self._one_by_one)(texts)
+        batch.is_spelled_out = self._is_spelled_out
         code[right == _OTHER] = _OTHER
         for place, kind in enumerate(CLASS_KINDS):
             if len(rows := np.flatnonzero(code & 3 == place)):
@@ -156,6 +185,23 @@ class BatchReader:
                 batch.errors[row] = error
         return batch
 
+    def _one_by_one(self, texts: list[str]) -> Iterable[Ids]:
+        heads, tails, codes, rights = self._heads, self._tails, [], []
+        for text in texts:
+            head, _, tail = text.partition(" ")
+            codes.append(heads[head])
+            rights.append(tails[tail])
+        return (np.fromiter(x, np.int64, len(x)) for x in (codes, rights))
+
+    def _in_columns(self, texts: list[str]) -> Iterable[Ids]:
+        import polars as pl
+
+        try:
+            halves = pl.Series(texts).str.splitn(" ", 2).struct.unnest().fill_null("")
+        except UnicodeError:  # half a character, which the parser will name
+            return self._one_by_one(texts)
+        return map(_Memo.of_column, (self._heads, self._tails), halves)
+
     def _head(self, text: str) -> int:
         match = _HEAD.fullmatch(text)
         return self._id(match[2]) << 2 | CLASS_KINDS.index(Kind(match[1])) if match else _OTHER
@@ -165,4 +211,6 @@ class BatchReader:
         return self._id(match[1]) if match else _OTHER
 
     def _id(self, name: str) -> int:
-        return self.names.signature.classes.ids[self.names.resolve(name)]
+        iri = self.names.resolve(name)
+        self._is_spelled_out &= name == f"<{iri}>"
+        return self.names.signature.classes.ids[iri]

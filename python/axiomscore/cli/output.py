@@ -136,8 +136,29 @@ def _delimited(columns: Sequence[str], batches: Batches, delimiter: str) -> Iter
 
     header = [delimiter.join(map(text, columns))]
     for batch in batches:
-        yield "\n".join([*header, *map(delimiter.join, _spelled(batch, texts, "")), ""])
+        if len(batch) and len(batch[0]) > _BATCH:
+            lines: Iterable[str] = [_joined(batch, texts, delimiter)]
+        else:
+            lines = map(delimiter.join, _spelled(batch, texts, ""))
+        yield "\n".join([*header, *lines, ""])
         header = []
+
+
+def _joined(
+    batch: Sequence[Any], texts: Callable[[list[str]], Iterable[str]], delimiter: str
+) -> str:
+    """A large batch of texts and arrays, which repays the import of Polars."""
+    import polars as pl
+
+    def column(cells: Any) -> pl.Expr:
+        if not hasattr(cells, "dtype"):
+            return pl.lit(pl.Series([*texts(cells)], dtype=pl.String))
+        floats = pl.lit(pl.Series(cells + 0.0, nan_to_null=True)).cast(pl.Float64)
+        return floats.round_sig_figs(7).cast(pl.String).str.strip_suffix(".0").fill_null("")
+
+    return str(
+        pl.select(pl.concat_str(map(column, batch), separator=delimiter).str.join("\n")).item()
+    )
 
 
 def _json(columns: Sequence[str], batches: Batches) -> Iterator[str]:

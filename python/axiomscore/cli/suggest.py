@@ -20,6 +20,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     blocked = "list instead the pairs that only a few individuals keep from being disjoint"
     parser.add_argument("--blocked", action="store_true", help=blocked)
     parser.add_argument("--model", help="reuse what this model has learned")
+    keep = "keep the ranking of parents here, to reuse it while the ontology is unchanged"
+    parser.add_argument("--cache", metavar="FOLDER", help=keep)
     standings = "suggested", "question", "blocked", "unchecked"
     failing = f"exit with 1 on any finding, or on one that is {' or '.join(standings)}"
     findings.add_arguments(parser, standings, failing)
@@ -30,7 +32,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    same = {name: vars(args)[name] for name in ("model", "seed", "inference", "text_model")}
+    same = {
+        name: vars(args)[name] for name in ("model", "seed", "inference", "text_model", "cache")
+    }
     reviewer = findings.reviewer_from(args, prefixes=dict(args.prefix), **same)
     found = reviewer.suggest(args.type, args.classes, args.top, args.expressions)
     findings.write_report(args, "Suggestions for", reviewer, found)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Set
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from axiomscore.arrays import Ids
@@ -33,10 +34,12 @@ class Context:
         reasoner: Reasoner,
         text_model: str | None = None,
         earlier: Ontology | None = None,
+        cache: Path | None = None,
     ) -> None:
         self.counted, self._model, self.kb = counted, model, counted.kb
         """What scores are counted on."""
         self.scope, self._text_model, self.decisions = scope, text_model, decisions
+        self.cache = cache
         self.earlier = earlier
         """The version that this one is compared with."""
         self.axiom = self.kb.signature.axiom

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from axiomscore.arrays import Ids, alike
+from axiomscore.arrays import Ids, alike, distinct
 from axiomscore.axioms.terms import Axiom
 from axiomscore.curation.repair.traits import Sample
 from axiomscore.reasoning.clashes import Breach, Clash, Clashes, whole
@@ -71,7 +71,7 @@ class Tracing:
         for axiom, own in _grouped(clashes, self._blamed).items():
             sets, nodes = set_of[[each.nodes[0] for each in own]], self._nodes[axiom]
             found.append(nodes[np.isin(set_of[nodes], sets)])
-        nodes = np.unique(np.concatenate(found))
+        nodes = distinct(np.concatenate(found))
         return self._traced(clashes, *self._largest(nodes, len(clashes)))
 
     def _blamed(self, each: Clash | Breach) -> Axiom:
@@ -90,7 +90,7 @@ class Tracing:
         firsts[[nodes[0] for nodes in ways.values()]] = True
         data.wake(firsts)
         return {
-            axiom: np.unique(
+            axiom: distinct(
                 np.concatenate(
                     [
                         *(x.nodes for x in own),

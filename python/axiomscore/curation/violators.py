@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from axiomscore.arrays import Ids, alike, row
+from axiomscore.arrays import Ids, alike, distinct, row
 from axiomscore.axioms.decisions import digest
 from axiomscore.axioms.terms import Axiom
 from axiomscore.axioms.vocabulary import local_name
@@ -70,7 +70,8 @@ class Naming:
             np.arange(len(clashes) + 1), [*(len(x.nodes) for x in clashes), len(rest)]
         )
         nodes, first = np.unique(all_, return_index=True)
-        is_own = (root[nodes] == nodes) | ~np.isin(root[nodes], nodes, kind="sort")
+        is_own = root[nodes] == nodes
+        is_own[~is_own] = ~np.isin(root[nodes[~is_own]], nodes)
         nodes, owner = nodes[is_own], owner[first[is_own]]
         groups = defaultdict[tuple[tuple[str, ...], str], list[Ids]](list)
         for places in alike(owner):
@@ -80,7 +81,7 @@ class Naming:
                 continue
             has_names = seeds.has_names[own]
             for same in filter(len, (own[~has_names], *own[has_names, None])):
-                sets = np.unique(seeds.set_of[seeds.members_of(same)]).tolist()
+                sets = distinct(seeds.set_of[seeds.members_of(same)]).tolist()
                 types = {iri for each in sets for iri in _types(self._evidence.stated, each)}
                 groups[tuple(sorted(types)), clashes[at].chain].append(same)
         return largest_first(

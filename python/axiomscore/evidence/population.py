@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from axiomscore.arrays import Ids, Sparse, distinct_rows, incidence, present, row
+from axiomscore.arrays import Ids, Sparse, distinct, distinct_rows, incidence, row
 from axiomscore.axioms.kinds import Kind
 from axiomscore.axioms.terms import Axiom, Literal, Term
 from axiomscore.evidence import tallies
@@ -159,9 +159,9 @@ class Population:
 
     def _same_value(self, literals: Ids) -> Ids:
         """For each literal, the first that was seen to spell its value."""
-        distinct, place = np.unique(literals, return_inverse=True)
+        used, place = np.unique(literals, return_inverse=True)
         first, all_ = self._spellings.setdefault, self.literals
-        return np.array([first(identity_of(all_[x]), x) for x in distinct.tolist()], int)[place]
+        return np.array([first(identity_of(all_[x]), x) for x in used.tolist()], int)[place]
 
     @cached_property
     def valued_pairs(self) -> Sparse:
@@ -208,7 +208,7 @@ class Population:
                 holders = self._links.values[self._links.rows_of("values", column), 0]
             else:
                 holders = self._asserted(column)[int(kind.counted == "objects")]
-            sets, counts = np.unique(self.set_of[present(holders)], return_counts=True)
+            sets, counts = np.unique(self.set_of[distinct(holders)], return_counts=True)
             self._usage[key] = sets, counts
         return self._usage[key]
 
@@ -224,8 +224,8 @@ class Population:
             table, literals = self._links.values, self._links.literals
             column = self._kb.signature.data_properties.ids[data_property]
             subject, _, value = table[table[:, 1] == column].T
-            distinct, value = np.unique(value, return_inverse=True)
-            found = [literals[index] for index in distinct.tolist()]
+            used, value = np.unique(value, return_inverse=True)
+            found = [literals[index] for index in used.tolist()]
             order = np.array(sorted(range(len(found)), key=found.__getitem__), dtype=np.int64)
             matrix = incidence(subject, np.argsort(order)[value], (len(self), len(found)))
             self._values[data_property] = matrix, sorted(found)

@@ -10,7 +10,7 @@ from axiomscore.axioms.tables import read_table
 from axiomscore.files.inputs import Input, PathLike, open_input
 from axiomscore.files.syntax import is_ontology
 
-_BATCH = 8192
+_BATCH = 32_768
 Lines: TypeAlias = tuple[Sequence[int], Sequence[str]]
 """The numbers of some lines, and their texts."""
 

@@ -28,6 +28,10 @@ class Decided:
     def rejected(self, kind: Kind) -> Ids:
         return self._rows(kind, Verdict.REJECT, Verdict.REJECT_BRANCH)
 
+    def branches(self) -> Ids:
+        """The rejected subsumptions that stand for all below them too."""
+        return self._rows(Kind.SUBCLASS, Verdict.REJECT_BRANCH)
+
     def covers(self, kind: Kind, *ids: Ids) -> Mask:
         """Whether each axiom is accepted or ruled out."""
         return self._match(kind, ids, self.accepted(kind), "==") | self.rules_out(kind, *ids)

@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TypedDict
 
 from axiomscore.arguments import checked
@@ -50,6 +51,7 @@ class Options(TypedDict, total=False):
     text_model: str | None
     examples: int
     since: OntologyInput | None
+    cache: PathLike | None
 
 
 class Reviewer:
@@ -58,7 +60,8 @@ class Reviewer:
     The first call does the counting and training; later ones reuse them. A decisions file is read
     again on every call. With `since`, an earlier version, only what is new since then is given.
     `examples` is how many individuals are named in each group of violators. `text_model` is a
-    folder or a name on Hugging Face. No result depends on `seed`.
+    folder or a name on Hugging Face. `cache` is a folder in which `suggest` keeps its ranking of
+    parents for later runs. No result depends on `seed`.
     """
 
     @checked
@@ -78,18 +81,20 @@ class Reviewer:
         text_model: str | None = None,
         examples: int = 20,
         since: OntologyInput | None = None,
+        cache: PathLike | None = None,
     ) -> None:
         if examples < 1:
             raise AxiomScoreError("the number of examples must be at least 1")
         held, bases = read_decisions(decisions), list(map(str, listed(base_iris or ())))
         self.decisions = decisions if isinstance(decisions, str | os.PathLike) else held
         loaded = None if model is None else as_model(model)
+        folder = None if cache is None else Path(cache)
 
         def prepare(source: OntologyInput, earlier: Ontology | None = None) -> Pipeline:
             kb, engine = read_ontology(source), Reasoner(reasoner, reasoner_timeout)
             evidence = load_evidence(kb, data, inference=inference, reasoner=engine)
             scope = Scope(evidence.kb, bases)
-            context = Context(evidence, loaded, scope, held, engine, text_model, earlier)
+            context = Context(evidence, loaded, scope, held, engine, text_model, earlier, folder)
             return Pipeline(context, examples)
 
         self._earlier = None if since is None else prepare(since)

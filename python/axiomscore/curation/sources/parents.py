@@ -63,8 +63,11 @@ def _guesses(context: Context, request: Request) -> _Guesses:
     parts: list[tuple[Any, ...]] = [
         (np.zeros((0, 2), dtype=np.int64), np.zeros(0), np.zeros((0, len(KEPT_CLUES))))
     ]
-    for batch, parents, chances, clues in context.ranker.rank(
-        nodes[schema.live[nodes]], top, floor
+    ranker, nodes = context.ranker, nodes[schema.live[nodes]]
+    for batch, parents, chances, clues in (
+        [ranker.rank_once(nodes, top, floor, context.cache)]
+        if context.cache and len(nodes)
+        else ranker.rank(nodes, top, floor)
     ):
         at = np.nonzero(chances)
         ids = np.column_stack([terms[batch[at[0]]], schema.representative[parents[at]]])

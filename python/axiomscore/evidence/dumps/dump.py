@@ -28,7 +28,7 @@ from axiomscore.progress import track
 T = TypeVar("T")
 R = TypeVar("R")
 
-_PIECES_A_PART = 8
+_PIECES_A_PART = 20
 _MOST_THREADS = 16
 
 
@@ -106,17 +106,15 @@ class Dump:
         firsts = np.concatenate([np.cumsum([0, *each[:-1]]) for each in sizes]).tolist()
         if sum(map(sum, sizes)) >= 2**31:
             raise AxiomScoreError("the data has over 2 billion distinct terms, which is the limit")
-        done = np.zeros(len(firsts), np.int64)
-        for piece in all_:
-            counts = np.diff(piece.terms)
-            yield np.concatenate(
-                [
-                    np.fromfile(self._folder / f"part-{at}", np.int32, count, offset=4 * done[at])
-                    + firsts[at]
-                    for at, count in enumerate(counts.tolist())
-                ]
-            )
-            done += counts
+        counts = np.diff([piece.terms for piece in all_])
+        done = np.cumsum(counts, axis=0) - counts
+        for start in range(0, len(all_), _PIECES_A_PART):  # several, to open each file less often
+            some, slices = counts[start : start + _PIECES_A_PART], []
+            for at, first in enumerate(firsts):
+                path, offset = self._folder / f"part-{at}", 4 * done[start, at]
+                ids = np.fromfile(path, np.int32, some[:, at].sum(), offset=offset) + first
+                slices.append(np.split(ids, np.cumsum(some[:-1, at])))
+            yield from map(np.concatenate, zip(*slices, strict=True))
 
     def _links(
         self, own: Links, place: Ids, named: int, kept: Sequence[Piece], ids: Iterator[Ids]
@@ -140,11 +138,11 @@ class Dump:
         for rows, first in zip(tables, firsts, strict=True):
             rows[: len(first), ::2], rows[: len(first), 1] = place[first[:, ::2]], first[:, 1]
         for piece, found, place in zip(kept, fates, ids, strict=True):
-            rows = piece.table("links", 3)
-            goal, column = np.array(found, np.int32).reshape(-1, 2)[rows[:, 1]].T
+            rows = piece.table("links", 3).copy()
+            goal, column = np.array(found, np.int32).reshape(-1, 2).T.take(rows[:, 1], axis=1)
             rows[:, ::2], rows[:, 1] = place[rows[:, ::2]], column
             for at, whole in enumerate(tables):
-                new = rows[goal == at]
+                new = rows.compress(goal == at, axis=0)
                 whole[filled[at] : filled[at] + len(new)] = new
                 filled[at] += len(new)
         return tables

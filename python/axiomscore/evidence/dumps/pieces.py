@@ -38,6 +38,8 @@ class Piece(NamedTuple):
     """Where each part begins among its terms: the parts of names, and then those of literals."""
     typed: Ids
     """The same, among its rows of (subject, type)."""
+    offsets: Ids
+    """The same, in the bytes of its terms."""
     types: Sequence[str] = ()
     predicates: Sequence[tuple[str, bool, int]] = ()
     """Each with whether its objects are literals, and how many triples it has."""
@@ -50,10 +52,16 @@ class Piece(NamedTuple):
     def file(self, what: object) -> Path:
         return self.stem.with_name(f"{self.stem.name}.{what}")
 
-    def table(self, what: str, width: int, start: int = 0, end: int | None = None) -> Ids:
-        count = -1 if end is None else (end - start) * width
-        rows = np.fromfile(self.file(what), np.int32, count, offset=start * width * 4)
-        return rows.reshape(-1, width)
+    def read(self, what: str, start: int = 0, end: int | None = None) -> bytes:
+        if start == end:
+            return b""
+        with self.file(what).open("rb", buffering=0) as stream:
+            stream.seek(start)
+            return stream.read(-1 if end is None else end - start)
+
+    def table(self, what: str, width: int, *rows: int) -> Ids:
+        data = self.read(what, *(4 * width * each for each in rows))
+        return np.frombuffer(data, np.int32).reshape(-1, width)
 
 
 class Slice(NamedTuple):
@@ -83,17 +91,19 @@ def scan(span: Span, uses: Uses, parts: int, folder: Path) -> list[Piece]:
 
 def gather(part: int, parts: int, slices: Sequence[Slice], width: int, folder: Path) -> Part:
     """The distinct terms of a part, and their type sets. The number of each goes to a file."""
-    own = [_read_terms(piece, part) for piece, _ in slices]
-    terms, numbers = distinct(pl.concat(own))
+    text = b"".join(x.read("terms", *x.offsets[part : part + 2]) for x, _ in slices)
+    terms, numbers = distinct(
+        pl.read_lines(text).to_series() if text else pl.Series([], dtype=pl.String)
+    )
     if (_part_of(terms, parts) != part).any():
         raise AxiomScoreError("every worker must have the same version of Polars")
-    _write(folder / f"part-{part}", numbers)
+    _write(folder / f"part-{part}", numbers.tobytes())
     rows, start = [np.zeros((0, 2), np.int32)], 0
-    for (piece, columns), tokens in zip(slices, own, strict=True):
+    for piece, columns in slices:
         subject, column = piece.table("typed", 2, *piece.typed[part : part + 2]).T
         subject = numbers[subject - piece.terms[part] + start]
         rows.append(np.column_stack([subject + 1, columns[column]]))  # set 0 is empty
-        start += len(tokens)
+        start += piece.terms[part + 1] - piece.terms[part]
     subject, column = np.vstack(rows).T
     sets, set_of = distinct_rows(incidence(subject, column, (len(terms) + 1, width)))
     blocks = terms.to_frame("token").group_by(pl.row_index() // BLOCK, maintain_order=True)
@@ -106,12 +116,11 @@ def piece_of(terms: pl.Series, typed: Ids, links: Ids, parts: int, stem: Path) -
     starts = np.searchsorted(_part_of(terms, parts), np.arange(2 * parts + 1))
     typed = np.sort(typed[:, 0].astype(np.int64) << 32 | typed[:, 1])
     typed = np.column_stack([typed >> 32, typed.astype(np.int32)])
-    piece = Piece(stem, starts, np.searchsorted(typed[:, 0], starts))
     sizes = np.append(0, np.cumsum(terms.str.len_bytes().to_numpy() + 1, dtype=np.int64))
-    text = terms.str.join("\n").cast(pl.Binary).item() + b"\n"
-    _write(piece.file("terms"), sizes[starts], np.frombuffer(text, np.uint8))
-    _write(piece.file("typed"), typed.astype(np.int32))
-    _write(piece.file("links"), links.astype(np.int32))
+    piece = Piece(stem, starts, np.searchsorted(typed[:, 0], starts), sizes[starts])
+    _write(piece.file("terms"), terms.str.join("\n").cast(pl.Binary).item() + b"\n")
+    _write(piece.file("typed"), typed.astype(np.int32).tobytes())
+    _write(piece.file("links"), links.astype(np.int32).tobytes())
     return piece
 
 
@@ -184,20 +193,9 @@ def _part_of(terms: pl.Series, parts: int) -> Ids:
     return part
 
 
-def _read_terms(piece: Piece, part: int) -> pl.Series:
-    start, end = np.fromfile(piece.file("terms"), np.int64, 2, offset=8 * part)
-    if start == end:
-        return pl.Series("line", [], pl.String)
-    text = np.fromfile(
-        piece.file("terms"), np.uint8, end - start, offset=8 * len(piece.terms) + start
-    )
-    return pl.read_lines(text.tobytes()).to_series()
-
-
-def _write(path: Path, *arrays: Ids) -> None:
+def _write(path: Path, data: bytes) -> None:
     """Whole or not at all, since a task that was given up for lost may still be running."""
     with NamedTemporaryFile(dir=path.parent, delete=False) as stream:
-        for each in arrays:
-            stream.write(each.tobytes())
+        stream.write(data)
     Path(stream.name).chmod(0o644)  # the folder decides who may read it
     Path(stream.name).replace(path)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from axiomscore.ontology.ontology import Ontology
 from axiomscore.parallel import in_parallel
 from axiomscore.prediction.confidence import WEIGHTS
 from axiomscore.prediction.predictor import Part
+from axiomscore.prediction.schema.cache import cached, key_of
 from axiomscore.prediction.schema.choice import Examples, chances, fitted
 from axiomscore.prediction.schema.clues import Clues, Shortlists
 from axiomscore.prediction.schema.exercises import batches, exercises, picks
@@ -53,12 +55,13 @@ class ParentRanker:
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
         self._weights: Weights | None = None
+        self._given: Sequence[Floats] = ()
         self._networks: list[Network] | None = None
         self._lessons: list[Examples] = []
 
     def use(self, arrays: Mapping[str, Floats]) -> None:
         """Take what `arrays` gave for this ontology, or for another version of it."""
-        self._weights = Weights(arrays["placing"], arrays["adding"])
+        self._weights = self._given = Weights(arrays["placing"], arrays["adding"])
         parts = (
             [x for name, x in arrays.items() if name.startswith(f"net{n}-")]
             for n in range(_NETWORKS)
@@ -132,6 +135,15 @@ class ParentRanker:
             return _best(batch, lists, found, top)
 
         return in_parallel(ranked, steps, "Ranking parents")
+
+    def rank_once(self, nodes: Ids, top: int, floor: float, folder: Path) -> Ranked:
+        """As `rank`, in one batch, which is kept in the folder for later runs."""
+        key = key_of(self.schema, nodes, np.array([top, floor]), *self._given)
+
+        def work() -> Iterator[Ids | Floats]:
+            return map(np.concatenate, zip(*self.rank(nodes, top, floor), strict=True))
+
+        return Ranked._make(cached(folder / f"{key}.npz", work))
 
     def place(self, texts: Texts, top: int) -> Ranked:
         lists, lexicon = self.clues.for_terms(texts), self.schema.lexicon

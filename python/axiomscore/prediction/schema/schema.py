@@ -17,6 +17,7 @@ from axiomscore.axioms.vocabulary import namespace_of
 from axiomscore.errors import AxiomScoreError
 from axiomscore.ontology.decided import Decided
 from axiomscore.ontology.ontology import Ontology
+from axiomscore.ontology.read import collector_paused
 from axiomscore.prediction.schema.analogies import Analogies
 from axiomscore.prediction.schema.texts import Lexicon, entry_of
 from axiomscore.prediction.schema.vectors import TextModel
@@ -86,8 +87,9 @@ class Schema:
         classes, members = self.kb.classes, [[each] for each in self.representative.tolist()]
         for term in np.flatnonzero(self.representative[self.node] != np.arange(len(self.node))):
             members[self.node[term]].append(term)
-        entries = [entry_of(classes, [classes.iris[x] for x in terms]) for terms in members]
-        return Lexicon(entries, self.live, self.text_model)
+        with collector_paused():
+            entries = [entry_of(classes, [classes.iris[x] for x in terms]) for terms in members]
+            return Lexicon(entries, self.live, self.text_model)
 
     @cached_property
     def analogies(self) -> Analogies:

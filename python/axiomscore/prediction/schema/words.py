@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 import numpy as np
 
@@ -35,6 +36,7 @@ _PRIVATIVE = re.compile(
 )
 
 
+@lru_cache(maxsize=1 << 16)
 def is_hedged(name: str) -> bool:
     """A pseudo-X, an X precursor or an X-like thing is seldom an X."""
     return bool(_PRIVATIVE.search(spaced(name)))
