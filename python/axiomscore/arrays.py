@@ -25,8 +25,8 @@ def incidence(rows: Ids, columns: Ids, shape: tuple[int, int]) -> Sparse:
 
 def distinct(numbers: Ids) -> Ids:
     """As `np.unique`, whose hash table is several times slower than sorting."""
-    found = np.sort(numbers)
-    return found[np.diff(found, prepend=found[:1] - 1) != 0]
+    found: Ids = np.sort(numbers)
+    return found.compress(np.diff(found, prepend=found[:1] - 1) != 0)
 
 
 def present(numbers: Ids) -> Ids:

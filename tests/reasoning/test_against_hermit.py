@@ -23,10 +23,13 @@ def test_the_rules_alone_are_exact_for_data_in_owl_2_rl(seed, tmp_path, monkeypa
 
 
 @pytest.mark.parametrize("role", [":partOf", "ObjectInverseOf(:partOf)"])
-def test_a_transitive_path_may_end_at_an_individual_without_a_name(role, tmp_path):
+@pytest.mark.parametrize("is_wider", [False, True])
+def test_a_transitive_path_may_end_at_an_individual_without_a_name(role, is_wider, tmp_path):
+    defining = role.replace("partOf", "overlaps") if is_wider else role
     text = f"""Prefix(:=<{EX}>) Ontology(Declaration(ObjectProperty(:partOf))
         TransitiveObjectProperty(:partOf) SubClassOf(:Valve ObjectSomeValuesFrom({role} :Heart))
-        EquivalentClasses(:Cardiac ObjectSomeValuesFrom({role} :Heart))
+        Declaration(ObjectProperty(:overlaps)) SubObjectPropertyOf(:partOf :overlaps)
+        EquivalentClasses(:Cardiac ObjectSomeValuesFrom({defining} :Heart))
         ObjectPropertyAssertion({role} :cusp :valve) ClassAssertion(:Valve :valve))"""
     (file := tmp_path / "heart.ofn").write_text(text)
     evidence = axiomscore.read_evidence(file)

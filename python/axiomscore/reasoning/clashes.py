@@ -240,7 +240,7 @@ class Clashes:
                 premises = zip(tables, origins, strict=False)
                 waiting += [each for each in premises if deep or each[0] == "meet"][::-1]
             else:
-                found.append(maker[origins[0]])
+                found += cause if isinstance(cause := maker[origins[0]], list) else [cause]
         return tuple(dict.fromkeys(filter(None, found)))
 
     def _path(self, start: int, goal: int, before: int, offered: Sequence[int] = ()) -> list[int]:

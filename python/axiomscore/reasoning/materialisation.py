@@ -116,7 +116,8 @@ class Materialisation:
 
     def run(self) -> None:
         """Catch up with the theory."""
-        seeds, rules = self.seeds, Rules(self._theory, self.seeds.used, self.seeds.values)
+        seeds = self.seeds
+        rules = Rules(self._theory, self._saturation.steps, seeds.used, seeds.values)
         self._looked_for = rules.looked_for
         for table, rows in rules.rows.items():
             if len(rows) > self.tables[table].size:

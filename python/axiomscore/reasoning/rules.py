@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator, Set
 from typing import NamedTuple
 
 from axiomscore.reasoning.roles import Cause
+from axiomscore.reasoning.steps import Steps
 from axiomscore.reasoning.tables import Atom, Slot
 from axiomscore.reasoning.theory import TOP, Theory
 
@@ -56,7 +57,10 @@ class Rules:
     concept of `theory.values` names.
     """
 
-    def __init__(self, theory: Theory, used: Set[int], values: dict[int, int]) -> None:
+    def __init__(
+        self, theory: Theory, steps: Steps, used: Set[int], values: dict[int, int]
+    ) -> None:
+        self._steps = steps
         self._theory, self._values, roles = theory, values, theory.roles
         fed = {*used, *theory.loops, *(role for role, _ in theory.values.values())}
         while True:
@@ -78,7 +82,7 @@ class Rules:
         self._wanted = {role & ~1 for role in wanted & fed}
         self.active = self._wanted | {role & ~1 for role in roles.below(wanted)} & used
         self._transitive = {x.whole & ~1: x.cause for x in roles.chains if len({*x[:3]}) == 1}
-        self.rows: dict[Hashable, list[tuple[int, int, Cause]]] = defaultdict(list)
+        self.rows: dict[Hashable, list[tuple[int, int, Cause | list[Cause]]]] = defaultdict(list)
         """The tables that hold parts of axioms."""
         self.all = [*self._of_concepts(), *self._of_roles(), *self._of_equality()]
         self.triggers = {
@@ -100,7 +104,7 @@ class Rules:
     def _has(self, *roles: int) -> bool:
         return all(role & ~1 in self.active for role in roles)
 
-    def _having(self, role: int) -> list[tuple[int, int, Cause]]:
+    def _having(self, role: int) -> list[tuple[int, int, Cause | list[Cause]]]:
         return self.rows.get(("having", role), [])
 
     def _derived(self, role: int, subject: Slot, target: Slot) -> Atom:
@@ -131,11 +135,10 @@ class Rules:
             elif self._has(role):
                 rows["having", role].append((filler, concept, None))
         # A path may end at an individual that has no name, and so is in no table.
-        chains = theory.roles.chains * theory.has_anonymous
-        for first, second, whole, cause in (y for x in chains for y in (x, x.inverse)):
-            for (role, filler), concept in theory.recognised.items() if self._has(first) else ():
-                if role == whole and (rest := theory.recognised.get((second, filler))):
-                    rows["having", first].append((rest, concept, cause))
+        for role in sorted(self.active) if theory.has_anonymous else ():
+            for first in (role, role ^ 1):
+                if found := [*self._steps.through(first)]:
+                    rows["having", first] += found
         for concept, (role, _) in theory.values.items():
             rows["value", role].append((concept, self._values[concept], None))
         for role in (each ^ flip for each in sorted(self.active) for flip in (0, 1)):

@@ -89,6 +89,16 @@ class Steps:
                 for whole in wholes:
                     yield self._concept(whole, filler), whole, chain
 
+    def through(self, first: int) -> Iterator[tuple[int, int, list[Cause]]]:
+        """Each concept of a successor by this role that a chain turns into one of its subject."""
+        roles = self._theory.roles
+        for second, chains in self._chains.items():
+            for chain in (each for each in chains if each.first == first):
+                for filler in sorted(x for x in self.fillers if second in self._needed(x)):
+                    for whole in sorted(roles.above(chain.whole) & self._needed(filler)):
+                        causes = [*chain.causes, *roles.why(chain.whole, whole)]
+                        yield self._concept(second, filler), self._concept(whole, filler), causes
+
     def _concept(self, role: int, filler: int) -> int:
         if filler == TOP and role < self._theory.roles.named:
             return self._theory.subjects(role)

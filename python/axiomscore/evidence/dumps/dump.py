@@ -1,5 +1,6 @@
 """Handing the pieces of large files to workers, and putting their results together."""
 
+import os
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -106,7 +107,7 @@ class Dump:
         firsts = np.concatenate([np.cumsum([0, *each[:-1]]) for each in sizes]).tolist()
         if sum(map(sum, sizes)) >= 2**31:
             raise AxiomScoreError("the data has over 2 billion distinct terms, which is the limit")
-        counts = np.diff([piece.terms for piece in all_])
+        counts: Ids = np.diff([piece.terms for piece in all_])
         done = np.cumsum(counts, axis=0) - counts
         for start in range(0, len(all_), _PIECES_A_PART):  # several, to open each file less often
             some, slices = counts[start : start + _PIECES_A_PART], []
@@ -156,8 +157,9 @@ def _columns(types: Mapping[str, int], iris: Sequence[str]) -> Ids:
 def open_dump(paths: Sequence[Path], uses: Uses, scheduler: str | None) -> Iterator[Dump]:
     with ExitStack() as stack:
         # Workers elsewhere see the data's folder, but not this machine's temporary one.
-        parent = Path(tempfile.gettempdir()) if scheduler is None else paths[0].absolute().parent
-        folder = stack.enter_context(scratch_folder(parent, 0o777 if scheduler else 0o700))
+        shared = os.environ.get("AXIOMSCORE_SHARED_FOLDER") or paths[0].parent
+        parent = Path(tempfile.gettempdir() if scheduler is None else shared).absolute()
+        folder = stack.enter_context(scratch_folder(parent, 0o700))
         if scheduler is None:
             workers = ThreadPoolExecutor(min(threads(), _MOST_THREADS))
             stack.callback(workers.shutdown, cancel_futures=True)
@@ -184,6 +186,6 @@ def _cluster(scheduler: str) -> Iterator[Executor]:
         except KilledWorker as error:
             cause = "one task has ended several workers, which may lack memory or axiomscore"
             raise AxiomScoreError(cause) from error
-        except FileNotFoundError as error:
-            cause = "every worker must see the data's folder under the same path"
-            raise AxiomScoreError(f"a worker cannot find it; {cause}", error.filename) from error
+        except (FileNotFoundError, PermissionError) as error:
+            cause = "every worker must run as you, and see the same folders under the same paths"
+            raise AxiomScoreError(f"a worker cannot open it; {cause}", error.filename) from error

@@ -197,5 +197,4 @@ def _write(path: Path, data: bytes) -> None:
     """Whole or not at all, since a task that was given up for lost may still be running."""
     with NamedTemporaryFile(dir=path.parent, delete=False) as stream:
         stream.write(data)
-    Path(stream.name).chmod(0o644)  # the folder decides who may read it
     Path(stream.name).replace(path)
