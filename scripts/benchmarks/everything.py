@@ -1,4 +1,4 @@
-"""Every feature through every interface, on synthetic inputs of three sizes and five shapes."""
+"""Every feature through every interface, on synthetic inputs of several sizes and five shapes."""
 
 import argparse
 import contextlib
@@ -14,7 +14,6 @@ from axiomscore.ontology.read import read_ontology
 from axiomscore.prediction.model import load
 
 EXAMPLE = ROOT / "models" / "example.axs"
-SIZES = (200, 2000, 20_000)
 COMMAND = [Path(sys.executable).with_name("axiomscore")]
 JAVA = ["java", "-cp", ROOT / "java-bridge/examples/target/axiomscore-examples.jar"]
 BARE_PARSE = (
@@ -29,6 +28,8 @@ COMMANDS = {
     "assess": "assess o.nt c.txt --data d.nt",
     "suggest": "suggest o.nt --data d.nt",
     "audit": "audit o.nt --data d.nt",
+    "place": "place o.nt --label w1x",
+    "learn": "learn o.nt --data d.nt --class C2",
     "classify": "classify o.nt --data d.nt --class C2",
     "export": "export m.axs -o out --rows 0:100",
 }
@@ -40,10 +41,12 @@ CALLS = {
     "assess": "assess('o.nt', open('c.txt').read().splitlines(), data='d.nt')",
     "suggest": "suggest('o.nt', data='d.nt')",
     "audit": "audit('o.nt', data='d.nt')",
+    "place": "place('o.nt', ['w1x'])",
+    "learn": "learn('o.nt', data='d.nt', cls='C2')",
     "classify": "classify('o.nt', 'C2', data='d.nt')",
     "export": "export(axiomscore.load('m.axs'), 'out', rows=range(100))",
 }
-FROM_JAVA = ("train on data", "score", "assess", "suggest and audit")
+FROM_JAVA = ("train on data", "score", "assess", "suggest and audit", "place", "learn")
 
 Job = tuple[str, str, Sequence[object]]
 
@@ -68,9 +71,11 @@ def prepare(shape: str, classes: int) -> float:
     return process_cost([sys.executable, "-c", BARE_PARSE, "o.nt", "d.nt"])[0]
 
 
-def features(shape: str, folder: Path, only: Sequence[str]) -> Iterator[list[object]]:
+def features(
+    shape: str, folder: Path, only: Sequence[str], sizes: Sequence[int]
+) -> Iterator[list[object]]:
     baselines = {}
-    for size in SIZES:
+    for size in sizes:
         (folder / f"{shape}{size}").mkdir()
         with contextlib.chdir(folder / f"{shape}{size}"):
             baselines[size] = prepare(shape, size)
@@ -78,12 +83,12 @@ def features(shape: str, folder: Path, only: Sequence[str]) -> Iterator[list[obj
         if only and feature not in only:
             continue
         costs = []
-        for size in SIZES:
+        for size in sizes:
             with contextlib.chdir(folder / f"{shape}{size}"):
                 costs.append(process_cost(command))
         cells = [
             f"{time:.2f} s, {peak:,.0f} MB, {time / baselines[size]:,.0f}x"
-            for size, (time, peak) in zip(SIZES, costs, strict=True)
+            for size, (time, peak) in zip(sizes, costs, strict=True)
         ]
         yield [feature, interface, *cells, f"{costs[-1][0] / costs[-2][0]:.1f}x"]
 
@@ -112,15 +117,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shapes", nargs="*", choices=shapes.SHAPES, default=shapes.SHAPES)
     parser.add_argument("--features", nargs="+", default=(), help="default: all")
+    parser.add_argument("--sizes", nargs="+", type=int, default=(200, 2000, 20_000))
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         table(["Start-up", "ms", "Baseline", "ms", "Ratio"], start_up(folder))
         table(["Axioms through `score`", "Seconds", "Peak MB"], streaming(folder))
-        sizes = [f"{size:,} classes" for size in SIZES]
+        sizes = [f"{size:,} classes" for size in args.sizes]
         for shape in args.shapes:
             header = [shape.capitalize(), "Through", *sizes, "Growth"]
-            table(header, features(shape, folder, args.features))
+            table(header, features(shape, folder, args.features, args.sizes))
 
 
 if __name__ == "__main__":

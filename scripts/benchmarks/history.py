@@ -16,6 +16,7 @@ from axiomscore.reasoning.saturation import Saturation
 
 SPLITS = ("pato", "cl", "food", "mesh")
 GROUPS = {"pato": "PATO", "cl": "CL", "so": "SO", "po": "PO"}
+UNSEEN = {"ms": "PSI-MS", "edam": "EDAM", "iao": "IAO"}
 
 
 class NewTerm(NamedTuple):
@@ -27,7 +28,7 @@ class NewTerm(NamedTuple):
 def release(name: str, age: str = "old") -> Ontology:
     if name in ("food", "mesh"):
         return read_ontology(DATA / f"taxonomies/{name}/seed.nt.gz")
-    path = DATA / f"history/{name}-{age}.obo.gz" if name in SPLITS else MORE / f"{name}-{age}.obo"
+    [path] = (DATA / "history" if name in SPLITS else MORE).glob(f"{name}-{age}.*")
     return read_ontology(path, ignore_missing_imports=True)
 
 

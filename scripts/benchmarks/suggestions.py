@@ -66,14 +66,24 @@ def votes(kb: Ontology, texts: list[str], themselves: list[int] | None = None) -
 def new_terms() -> Iterator[Row]:
     yield ["New terms of", "Terms", "Neighbours' vote", "`place`", "With `--text-model`"]
     for name in (*history.SPLITS, "so", "po"):
-        kb, terms = history.release(name), history.new_terms(name)
-        best = votes(kb, [f"{x.entry.label} {x.entry.definition}" for x in terms]).argmax(axis=1)
-        firsts = [[kb.classes.iris[each] for each in best]]
-        for model in (None, TEXT_MODEL):
-            found = axiomscore.place(kb, [x.entry for x in terms], top=1, text_model=model)
-            firsts.append([each.parent for each in found])
-        right = (np.mean([p in x.parents for p, x in zip(y, terms, strict=True)]) for y in firsts)
-        yield [history.GROUPS.get(name, name), len(terms), *right]
+        yield [history.GROUPS.get(name, name), *_placed(name, None, TEXT_MODEL)]
+
+
+def unseen() -> Iterator[Row]:
+    yield ["New terms of", "Terms", "Neighbours' vote", "`place`"]
+    for name, title in history.UNSEEN.items():
+        yield [title, *_placed(name, None)]
+
+
+def _placed(name: str, *text_models: str | None) -> Row:
+    kb, terms = history.release(name), history.new_terms(name)
+    best = votes(kb, [f"{x.entry.label} {x.entry.definition}" for x in terms]).argmax(axis=1)
+    firsts = [[kb.classes.iris[each] for each in best]]
+    for model in text_models:
+        found = axiomscore.place(kb, [x.entry for x in terms], top=1, text_model=model)
+        firsts.append([each.parent for each in found])
+    right = (np.mean([p in x.parents for p, x in zip(y, terms, strict=True)]) for y in firsts)
+    return [len(terms), *right]
 
 
 def later_edges() -> Iterator[Row]:
@@ -200,7 +210,7 @@ def speed() -> Iterator[Row]:
 
 
 if __name__ == "__main__":
-    for section in (new_terms, later_edges, first_rows, reliability, disjointness, speed):
+    for section in (new_terms, unseen, later_edges, first_rows, reliability, disjointness, speed):
         if section.__name__ in sys.argv[1:] or not sys.argv[1:]:
             header, *rest = section()
             table(list(map(str, header)), rest)

@@ -59,3 +59,11 @@ def test_an_obsolete_class_is_offered_by_no_source(turtle, mark):
         ]
         lists += [suggest(evidence.kb, model=model, top=0), model.top("SubClassOf", "A", 99)]
         assert ["t#B" in str([row[0] for row in rows]) for rows in lists] == [offered] * 4
+
+
+def test_shapes_beside_the_ontology_get_no_suggestions(turtle):
+    shapes = "@prefix sh: <http://www.w3.org/ns/shacl#> . :A a owl:Class . " + "".join(
+        f":s{n} a sh:NodeShape ; sh:property :p{n} . :p{n} a sh:PropertyShape ." for n in range(40)
+    )
+    assert not axiomscore.suggest(path := turtle(shapes))
+    assert axiomscore.suggest(path, base_iris=[""])

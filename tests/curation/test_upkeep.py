@@ -190,3 +190,11 @@ def test_dbpedia_makes_enzymes_hormones(data):
 )
 def test_well_kept_ontologies_have_no_errors(cli, data, name):
     assert not cli("audit", data / name, "--ignore-missing-imports", "--level", "error").rows
+
+
+def test_an_id_with_a_letter_is_not_taken_for_a_misspelling(obo):
+    known = "".join(f"\n[Term]\nid: NCIT:C5415{n}\nname: known {n}\n" for n in range(4))
+    path = obo("name: one; relationship: has NCIT:C54159")
+    path.write_text(path.read_text() + known + "\n[Typedef]\nid: has\nname: has\n")
+    [found] = [x for x in audit(path, level="warning") if x.standing == "undescribed"]
+    assert not found.add

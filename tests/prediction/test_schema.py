@@ -262,3 +262,10 @@ def test_a_model_file_holds_all_that_ranking_a_class_takes():
     )
     assert model.ontology.classes.synonyms == {EX + "Cyst": ["bleb"]}
     assert alone == whole != []
+
+
+@pytest.mark.parametrize(
+    ("one", "other"), [("QP2010S", "QP2010"), ("Fusion(+) SS", "Fusion SS"), ("x < 5", "x > 5")]
+)
+def test_a_letter_after_a_number_or_a_sign_makes_another_name(one, other):
+    assert words(f"the {one}") != words(f"the {other}")

@@ -7,6 +7,7 @@ import numpy as np
 
 from axiomscore.arrays import Ids, Mask
 from axiomscore.axioms.kinds import Kind, Sort
+from axiomscore.axioms.namespaces import SHACL
 from axiomscore.axioms.terms import BOTTOM_DATA_PROPERTY, BOTTOM_PROPERTY, NOTHING, THING, parts_of
 from axiomscore.curation.finding import UNTRACED, Finding, Standing
 from axiomscore.ontology.ontology import Ontology
@@ -68,6 +69,8 @@ class Scope:
         return f"Findings keep to {terms} ({own:,} of {usable:,} classes); --base-iri changes that."
 
     def has(self, iri: str) -> bool:
+        if self._guessed and iri.startswith(SHACL):  # shapes often share a file with the ontology
+            return SHACL in self.bases
         return iri.startswith(self.bases) or (self._guessed and iri in self._named)
 
 

@@ -73,8 +73,10 @@ def _undescribed(context: Context, terms: Vocabulary) -> Iterator[tuple[str, Seq
                 sum(x in labelled or x not in kb.upkeep.undeclared for x in iris), iris
             ):
                 continue
-        if kb.origin.missing_imports:
-            bare = [x for x in bare if x.startswith(context.scope.bases)]
+        if missing := tuple(kb.origin.missing_imports):
+            bare = [
+                x for x in bare if x.startswith(context.scope.bases) and not x.startswith(missing)
+            ]
         others = sorted({*iris} - {*bare} - terms.obsolete)
         yield from ((iri, others) for iri in bare)
 
@@ -84,7 +86,7 @@ def _is_usual(count: int, iris: Sequence[str]) -> bool:
 
 
 def _is_numbered(iri: str) -> bool:
-    return bool(re.fullmatch(r"[A-Za-z]*_?\d+", local_name(iri)))
+    return bool(re.fullmatch(r"[A-Za-z]*_?\d+|[A-Za-z]+_[A-Za-z]+\d{3,}", local_name(iri)))
 
 
 def _nearest(iri: str, others: Sequence[str]) -> str | None:

@@ -33,7 +33,7 @@ def _candidates(context: Context, kind: Kind) -> list[tuple[list[int], str, Clue
         overlaps.hierarchy,
         list[tuple[list[int], str, Clues]](),
     )
-    typed = np.diff(overlaps.closed.indptr) > 1
+    typed = np.diff(context.evidence.types.closed.indptr) > 1
     counts = (population.usage(kind).multiply(typed).tocsr() @ overlaps.closed).sorted_indices()
     terms = context.kb.signature.of(kind.sorts[0])
     for property_id in np.flatnonzero(terms.usable).tolist():

@@ -107,14 +107,14 @@ class Dump:
         firsts = np.concatenate([np.cumsum([0, *each[:-1]]) for each in sizes]).tolist()
         if sum(map(sum, sizes)) >= 2**31:
             raise AxiomScoreError("the data has over 2 billion distinct terms, which is the limit")
-        counts: Ids = np.diff([piece.terms for piece in all_])
+        counts = np.diff(np.array([piece.terms for piece in all_], np.int64))
         done = np.cumsum(counts, axis=0) - counts
         for start in range(0, len(all_), _PIECES_A_PART):  # several, to open each file less often
             some, slices = counts[start : start + _PIECES_A_PART], []
             for at, first in enumerate(firsts):
                 path, offset = self._folder / f"part-{at}", 4 * done[start, at]
                 ids = np.fromfile(path, np.int32, some[:, at].sum(), offset=offset) + first
-                slices.append(np.split(ids, np.cumsum(some[:-1, at])))
+                slices.append(np.split(ids, np.cumsum(some[:-1, at]).tolist()))
             yield from map(np.concatenate, zip(*slices, strict=True))
 
     def _links(

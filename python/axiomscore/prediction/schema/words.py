@@ -11,10 +11,13 @@ from axiomscore.arrays import Sparse, incidence
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])")
 # "With or without" negates nothing.
 _NEGATION = re.compile(r"\b(?:non|not|no|(?<!with or )without(?! or ))[\W_]+(?:(?:an?|the) )?")
-_SIGNS = {"+": " positive ", "-": " negative ", "'": " prime "}
-_SIGN = re.compile(r"(?<=\w)\+|(?<=\w)(?<!non)-(?!\w| and| or)|(?<=[\d'])'|(?<=[^\Ws])'(?!\w)")
+_SIGNS = {"+": " positive ", "-": " negative ", "'": " prime ", "<": " less ", ">": " greater "}
+_SIGN = re.compile(
+    r"(?<=\w)\+|(?<=\w)(?<!non)-(?!\w| and| or)|(?<=[\d'])'|(?<=[^\Ws])'(?!\w)"
+    r"|(?<=\()[+-](?=\))|[<>]"
+)
 _WORD = re.compile(r"[^\W_]+")
-_PLURAL = re.compile(r"(?<=\w\w[^\Wsui])s\b")
+_PLURAL = re.compile(r"(?<=\w\w[^\W\dsui])s\b")
 
 _NEGATING_PREFIXES = ("non", "un", "in", "im", "ir", "a", "an", "anti", "dis")
 # Whole words or prefixes: "hyper" and "hypo" make "hypertension" and "hypotension" opposites.

@@ -7,10 +7,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import org.axiomscore.AxiomScorer;
+import org.axiomscore.LearningProblem;
 import org.axiomscore.ScorerBuilder;
 
 /** Runs one feature on the files in the current folder, for scripts/benchmarks/everything.py. */
 public final class FeatureRun {
+  private static final String CLASS = "http://example.org/C2";
+
   private FeatureRun() {}
 
   public static void main(String[] args) throws IOException {
@@ -31,6 +34,12 @@ public final class FeatureRun {
         break;
       case "suggest and audit":
         run(builder, scorer -> scorer.workspace().findings());
+        break;
+      case "place":
+        run(builder, scorer -> scorer.workspace().place("w1x", "", 5));
+        break;
+      case "learn":
+        run(builder, scorer -> scorer.workspace().learn(LearningProblem.ofClass(CLASS)));
         break;
       default:
         throw new IllegalArgumentException("unknown feature " + args[0]);
