@@ -21,7 +21,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def data():
-    """The folder of public data; see docs/data.md."""
+    """The folder of public data; see docs/benchmarks/data.md."""
     default = Path(__file__).parents[2] / "shared" / "data"
     folder = Path(os.environ.get("AXIOMSCORE_DATA", default))
     if not folder.is_dir():

@@ -114,7 +114,7 @@ def test_java_has_the_same_types():
 def test_the_recipes_in_the_map_of_the_code_work(tmp_path, turtle):
     """A type is one row and one function, and a source one file. Saved models do not notice."""
     package = shutil.copytree(ROOT / "python/axiomscore", tmp_path / "axiomscore")
-    row, function, source = re.findall(
+    row, function, source, check = re.findall(
         r"```py\n(.*?)```", (ROOT / "docs/code.md").read_text(), re.DOTALL
     )
     kinds = package / "axioms/kinds.py"
@@ -124,6 +124,7 @@ def test_the_recipes_in_the_map_of_the_code_work(tmp_path, turtle):
     with (package / "evidence/tallies.py").open("a") as file:
         file.write(function)
     (package / "curation/sources/same_comment.py").write_text(source)
+    (package / "curation/checks/catch_all.py").write_text(check)
 
     def run(*args):
         command = [*COMMAND, *args, "--format", "json"]
@@ -134,6 +135,8 @@ def test_the_recipes_in_the_map_of_the_code_work(tmp_path, turtle):
     twins = ':B a owl:Class ; rdfs:comment "Twin." . :C a owl:Class ; rdfs:comment "Twin." . '
     codes = ":d a owl:DatatypeProperty . " + "".join(f":i{n} :d {n // 2} . " for n in range(40))
     assert "B EquivalentTo C" in [row["label"] for row in run("suggest", turtle(twins + codes))]
+    [row] = run("audit", turtle(":B rdfs:subClassOf :Miscellaneous ."), "--level", "warning")
+    assert row["reason"] == "its parent says nothing"
     (tmp_path / "axiom.txt").write_text("InverseFunctional: d")
     [row] = run("assess", turtle(codes), tmp_path / "axiom.txt")
     assert (row["support"], row["counterexamples"]) == (20, 20)

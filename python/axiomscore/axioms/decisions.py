@@ -1,4 +1,4 @@
-"""The decisions file: the findings that a curator has accepted or rejected. See docs/formats.md."""
+"""The decisions file: what a curator has accepted or rejected. See docs/reference/decisions.md."""
 
 import csv
 import io

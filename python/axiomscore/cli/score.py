@@ -45,12 +45,13 @@ def run(args: argparse.Namespace) -> None:
     lines = candidate_batches(args.axioms, PAIR_KINDS)
     if args.data or args.ontology:
         from axiomscore.ontology.ontology import Reading
-        from axiomscore.operations.score import score_batch, scorer_for
+        from axiomscore.operations.score import own_files, score_batch, scorer_for
 
         latest = options.ontology_from(args) if args.ontology else None
         reading = Reading(args.fetch_imports, args.skip_bad_lines)
         score = partial(score_batch, scorer_for(model, args.data, args.inference, reading, latest))
-        if own := args.data and model.manifest["ontology"].get("individuals"):
+        own = args.data and model.manifest["ontology"].get("individuals")
+        if own and not own_files(model, args.data):
             tell(
                 "Exact scores count the individuals in --data alone. A model holds none, so the "
                 f"{own} in the ontology's own file count only if that is given as --data too."

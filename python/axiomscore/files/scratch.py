@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock
-
 _PREFIX, _LOCK = ".axiomscore-tmp-", "lock"
 
 
 @contextmanager
 def scratch_folder(parent: Path, mode: int = 0o777) -> Iterator[Path]:
     """A folder holds a lock while it is in use, which the system frees when its owner dies."""
+    from filelock import FileLock  # slower to import than all else that every command needs
+
     for old in parent.glob(f"{_PREFIX}*"):
         with suppress(OSError):
             # One without contents may be about to take its lock.

@@ -52,13 +52,12 @@ def scorer_for(
     kb, iri, versions = model.ontology, model.manifest["ontology"].get("iri"), list[Ontology]()
     kb = replace(kb, origin=Origin(iri, known=frozenset(filter(None, [iri])), reading=reading))
     versions += filter(None, [latest])
-    for path in map(Path, filter(is_file, sources_of(data))):
-        if iri and bare(iri) in declared_names(path):
-            versions.append(version := read_ontology(path, ignore_missing_imports=True))
-            kb = replace(kb, origin=replace(kb.origin, known=version.origin.known))
-            if version.fingerprint == kb.fingerprint:
-                schema = [each for each in version.logical_axioms if not is_assertion(each)]
-                kb = replace(kb, read_axioms=schema.copy)
+    for path in own_files(model, data):
+        versions.append(version := read_ontology(path, ignore_missing_imports=True))
+        kb = replace(kb, origin=replace(kb.origin, known=version.origin.known))
+        if version.fingerprint == kb.fingerprint:
+            schema = [each for each in version.logical_axioms if not is_assertion(each)]
+            kb = replace(kb, read_axioms=schema.copy)
     # Exact scores are on the scale of the model's own.
     evidence = load_evidence(
         kb, data, inference=inference and model.manifest.get("inference", True)
@@ -69,6 +68,12 @@ def scorer_for(
     ):
         log.warning("%s", note)
     return Scorer(evidence, model, next(iter(versions), None))
+
+
+def own_files(model: Model, data: DataInput) -> list[Path]:
+    """Those of the data that are a version of the model's ontology."""
+    iri, paths = model.manifest["ontology"].get("iri"), map(Path, filter(is_file, sources_of(data)))
+    return [path for path in paths if iri and bare(iri) in declared_names(path)]
 
 
 def score_batch(scorer: Scorer, batch: Batch) -> Scores:

@@ -1,4 +1,4 @@
-"""The model file: a ZIP archive of JSON, NumPy arrays and ONNX graphs. See docs/formats.md."""
+"""The model file: a ZIP archive of JSON, arrays and ONNX graphs. See docs/reference/formats.md."""
 
 import io
 import json

@@ -1,6 +1,6 @@
 """The chance that a curator accepts an axiom: a logistic function of the clues for and against.
 
-`scripts/refit.py` fits the weights, and docs/confidence.md says on what.
+`scripts/refit.py` fits the weights, and docs/benchmarks/suggestions.md says on what.
 """
 
 import json

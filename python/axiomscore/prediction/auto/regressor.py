@@ -38,7 +38,7 @@ _FEW_AXIOMS = 28  # with so few, go only half way from the mean of the case to t
 
 
 class AutoRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
-    """Predicts the scores of (n, 2) pairs of ids, with 90% intervals. See docs/methods.md."""
+    """Predicts the scores of (n, 2) pairs of ids, with 90% intervals: docs/reference/methods.md."""
 
     def __init__(self, ontology: Ontology, kind: Kind, *, seed: int = 0) -> None:
         self.ontology = ontology

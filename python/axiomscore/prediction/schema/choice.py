@@ -28,7 +28,10 @@ class Examples(NamedTuple):
 
     @staticmethod
     def join(parts: "list[Examples]") -> "Examples":
-        return Examples(*map(np.concatenate, zip(*parts, strict=True)))
+        """With each list's features side by side in memory, as fitting reads them."""
+        features, *rest = zip(*parts, strict=True)
+        whole = np.empty((sum(map(len, features)), *features[0].shape[1:]), features[0].dtype)
+        return Examples(np.concatenate(features, out=whole), *map(np.concatenate, rest))
 
 
 def chances(weights: Floats, features: Floats, is_open: Mask) -> Floats:

@@ -137,13 +137,16 @@ class ParentRanker:
         return in_parallel(ranked, steps, "Ranking parents")
 
     def rank_once(self, nodes: Ids, top: int, floor: float, folder: Path) -> Ranked:
-        """As `rank`, in one batch, which is kept in the folder for later runs."""
+        """As `rank`, in one batch, which is kept in the folder with the weights, for later runs."""
         key = key_of(self.schema, nodes, np.array([top, floor]), *self._given)
 
         def work() -> Iterator[Ids | Floats]:
-            return map(np.concatenate, zip(*self.rank(nodes, top, floor), strict=True))
+            yield from self.weights
+            yield from map(np.concatenate, zip(*self.rank(nodes, top, floor), strict=True))
 
-        return Ranked._make(cached(folder / f"{key}.npz", work))
+        kept: Sequence[Any] = cached(folder / f"{key}.npz", work)
+        self._weights = Weights._make(kept[:2])
+        return Ranked._make(kept[2:])
 
     def place(self, texts: Texts, top: int) -> Ranked:
         lists, lexicon = self.clues.for_terms(texts), self.schema.lexicon
