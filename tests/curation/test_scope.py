@@ -66,4 +66,6 @@ def test_shapes_beside_the_ontology_get_no_suggestions(turtle):
         f":s{n} a sh:NodeShape ; sh:property :p{n} . :p{n} a sh:PropertyShape ." for n in range(40)
     )
     assert not axiomscore.suggest(path := turtle(shapes))
+    (bare := path.with_name("bare.ttl")).write_text(path.read_text().replace("owl:Ontology", ":A"))
+    assert "all but those of SHACL" in axiomscore.suggest(bare).notes[0]
     assert axiomscore.suggest(path, base_iris=[""])

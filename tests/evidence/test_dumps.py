@@ -237,3 +237,33 @@ def test_a_scheduler_needs_lines(kb, tmp_path):
     (data := tmp_path / "d.ttl").write_text(f"@prefix : <{EX}> . :z a :C0 .")
     with pytest.raises(AxiomScoreError, match="a scheduler reads files of N-Triples"):
         axiomscore.read_evidence(kb, data, scheduler="tcp://127.0.0.1:1")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_clashes_found_in_bulk_are_those_that_the_rules_find(seed, tmp_path, monkeypatch):
+    r = random.Random(seed)
+    forms = ["DisjointClasses({C} {D})", "SubClassOf({C} {D})", "ObjectPropertyDomain({p} {C})"] * 3
+    forms += ["ObjectPropertyRange({p} {C})", "SubClassOf(ObjectIntersectionOf({C} {D}) :C0)"]
+    forms += ["SameIndividual({x} {y})", "FunctionalObjectProperty({p})"]
+    forms += ["ClassAssertion({C} {x})"] * 45 + ["ObjectPropertyAssertion({p} {x} {y})"] * 25
+
+    def names():
+        kinds = {"C": ("C", 10), "D": ("C", 10), "p": ("p", 5), "x": ("i", 40), "y": ("i", 40)}
+        return {key: f":{name}{r.randrange(count)}" for key, (name, count) in kinds.items()}
+
+    text = " ".join(each.format(**names()) for each in forms)
+    (path := tmp_path / "o.ofn").write_text(f"Prefix(:=<{EX}>) Ontology({text})")
+
+    def results():
+        evidence = axiomscore.read_evidence(path)
+        found = axiomscore.audit(evidence.kb, data=evidence, level="error")
+        counts = {x.axiom: x.counterexamples for x in found if x.violators}
+        return evidence.overlaps.toarray().tolist(), counts, {x.axiom for x in found if x.remove}
+
+    overlaps, counts, blamed = results()
+    monkeypatch.setattr(materialisation, "_MOST_LOOSE", 0)
+    monkeypatch.setattr(tracing, "MOST_TRACED", 0)
+    in_bulk = results()
+    assert in_bulk[0] == overlaps
+    for axiom in {*counts, *in_bulk[1]} - blamed - in_bulk[2]:  # a sample may blame others
+        assert in_bulk[1].get(axiom) == counts.get(axiom)

@@ -10,7 +10,7 @@ import axiomscore
 from axiomscore.axioms.vocabulary import Signature, local_name
 from axiomscore.cli import options
 from axiomscore.cli.output import Cell, format_of, write_table
-from axiomscore.curation.finding import UNTRACED, Finding, Findings, Level, Standing
+from axiomscore.curation.finding import Finding, Findings, Level, Standing
 from axiomscore.rows import plain
 
 log = logging.getLogger(__name__)
@@ -114,17 +114,9 @@ def _suspects(finding: Finding, as_list: bool) -> Cell:
 
 def _in_words(finding: Finding) -> str:
     """Each group: its size, its asserted types, its chain and the individuals that are named."""
-
-    def typed(types: Sequence[str], chain: str) -> str:
-        return (
-            "others"
-            if chain == UNTRACED
-            else f"typed {' + '.join(map(local_name, types)) or 'nothing'}"
-        )
-
     return " | ".join(
-        f"{total} {typed(types, chain)} ({chain}): " + " ".join(names)
-        for types, total, names, chain, _ in finding.violators
+        f"{each.in_words(local_name)} ({each.chain}): {' '.join(each.individuals)}"
+        for each in finding.violators
     )
 
 

@@ -1,6 +1,6 @@
 """The one row that sources, checks, `review` and editors all deal in."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from enum import StrEnum
 from typing import Any, NamedTuple, NoReturn
 
@@ -94,6 +94,10 @@ class Violators(NamedTuple):
     chain: str
     """How their types lead to the clash."""
     suspects: tuple[Suspect, ...] = ()
+
+    def in_words(self, name: Callable[[str], str]) -> str:
+        types = " + ".join(map(name, self.types)) or "nothing"
+        return f"{self.total} others" if self.chain == UNTRACED else f"{self.total} typed {types}"
 
     def naming(self, individuals: Iterable[str]) -> "Violators":
         names = dict.fromkeys(individuals)

@@ -65,6 +65,8 @@ class Scope:
         under = " or ".join(self.bases)
         if own == usable:
             return f"Findings cover all {usable:,} classes."
+        if not under:
+            return f"Findings cover {own:,} of {usable:,} classes: all but those of SHACL."
         terms = f"the terms{' of the main file and those' * self._guessed} under {under}"
         return f"Findings keep to {terms} ({own:,} of {usable:,} classes); --base-iri changes that."
 

@@ -20,6 +20,7 @@ T = TypeVar("T", bound=str | Literal)
 BLOCK = 128
 _STRING = XSD + "string"
 _escaped = json.JSONEncoder(ensure_ascii=False).encode
+_unescaped = json.JSONDecoder().raw_decode
 
 
 def token(term: str | Literal) -> str:
@@ -37,7 +38,7 @@ def name_of(text: str) -> str:
 
 
 def literal_of(text: str) -> Literal:
-    value, end = json.JSONDecoder().raw_decode(text)
+    value, end = _unescaped(text)
     if text.startswith("^^", end):
         return Literal(value, name_of(text[end + 2 :]))
     return Literal(value, _STRING, text[end + 1 :]) if text[end:] else Literal(value, _STRING)
