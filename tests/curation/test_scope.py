@@ -65,7 +65,8 @@ def test_shapes_beside_the_ontology_get_no_suggestions(turtle):
     shapes = "@prefix sh: <http://www.w3.org/ns/shacl#> . :A a owl:Class . " + "".join(
         f":s{n} a sh:NodeShape ; sh:property :p{n} . :p{n} a sh:PropertyShape ." for n in range(40)
     )
-    assert not axiomscore.suggest(path := turtle(shapes))
+    path = turtle(shapes)
+    assert not axiomscore.suggest(path)
     (bare := path.with_name("bare.ttl")).write_text(path.read_text().replace("owl:Ontology", ":A"))
     assert "all but those of SHACL" in axiomscore.suggest(bare).notes[0]
     assert axiomscore.suggest(path, base_iris=[""])
