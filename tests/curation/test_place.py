@@ -76,7 +76,11 @@ def test_the_command_reads_a_table_and_writes_a_template(cli, path, tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("label\tdefinition\nx\ty\n\tz\n", ":3: a term needs a label"), ("a\tb\n", ":1: .* header")],
+    [
+        ("label\nx\n```\n", ":3: .* letter or digit"),
+        ("label\tdefinition\nx\ty\n\tz\n", ":3: a term needs a label"),
+        ("a\tb\n", ":1: .* header"),
+    ],
 )
 def test_a_faulty_table_is_named(kb, tmp_path, text, cause):
     (terms := tmp_path / "terms.tsv").write_text(text)

@@ -181,6 +181,7 @@ def test_suggest_recovers_parents_hidden_from_a_real_ontology(data):
 
 
 def test_words():
+    assert words("cre\u0300me fish") == ["crème", "fish"]
     assert words("DNASequences2") == ["dna", "sequence", "2"]
     assert words("non-Herlitz type") == words("NonHerlitzType") == ["nonherlitz", "type"]
     assert words("migraine with or without aura")[-1] == "aura"

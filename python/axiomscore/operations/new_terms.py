@@ -93,8 +93,10 @@ def _term(given: Any) -> NewTerm:
     # An empty cell of a data frame is NaN or None.
     cells = {str(k).lower(): x for k, x in given.items() if isinstance(x, str | Sequence) and x}
     label = next((str(cells[name]).strip() for name in _LABELS if name in cells), "")
-    if not label or len(label) > _LONGEST_LABEL:
-        raise AxiomScoreError(f"a term needs a label of up to {_LONGEST_LABEL:,} characters")
+    if not any(map(str.isalnum, label)) or len(label) > _LONGEST_LABEL:
+        raise AxiomScoreError(
+            f"a term needs a label with a letter or digit, of up to {_LONGEST_LABEL:,} characters"
+        )
     names = cells.get("synonyms") or cells.get("synonym") or ()
     names = re.split(r"[|;]", names) if isinstance(names, str) else names
     synonyms = tuple(filter(None, (str(name).strip() for name in names)))

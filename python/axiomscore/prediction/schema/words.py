@@ -1,6 +1,7 @@
 """The words of a name, and which words contradict each other."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -52,6 +53,7 @@ def words(text: str) -> list[str]:
 
 
 def spaced(name: str) -> str:
+    name = unicodedata.normalize("NFC", name)  # macOS parts a letter from its accent
     parts = name.split()
     return (" ".join(parts) if parts[1:] else _CAMEL.sub(" ", name)).replace("_", " ")
 
