@@ -144,3 +144,8 @@ def test_a_long_list_is_shown_a_page_at_a_time(report, turtle):
     assert page.locator("tr:focus td").first.inner_text() == "100"
     page.fill("#search", "#C249>")
     assert column(page, 2) == ["C249 SubClassOf Old"]
+
+
+def test_thousands_of_violators_are_written_with_a_separator(report, turtle):
+    page, _ = report("audit", turtle(":A owl:disjointWith :B .", {"A B": 1200}))
+    assert "1,200 typed A + B" in page.content()

@@ -115,7 +115,7 @@ def _suspects(finding: Finding, as_list: bool) -> Cell:
 def _in_words(finding: Finding) -> str:
     """Each group: its size, its asserted types, its chain and the individuals that are named."""
     return " | ".join(
-        f"{each.in_words(local_name)} ({each.chain}): {' '.join(each.individuals)}"
+        f"{each.total} {each.kind(local_name)} ({each.chain}): {' '.join(each.individuals)}"
         for each in finding.violators
     )
 

@@ -95,9 +95,10 @@ class Violators(NamedTuple):
     """How their types lead to the clash."""
     suspects: tuple[Suspect, ...] = ()
 
-    def in_words(self, name: Callable[[str], str]) -> str:
+    def kind(self, name: Callable[[str], str]) -> str:
+        """The words that follow their number."""
         types = " + ".join(map(name, self.types)) or "nothing"
-        return f"{self.total} others" if self.chain == UNTRACED else f"{self.total} typed {types}"
+        return "others" if self.chain == UNTRACED else f"typed {types}"
 
     def naming(self, individuals: Iterable[str]) -> "Violators":
         names = dict.fromkeys(individuals)

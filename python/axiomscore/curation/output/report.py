@@ -100,7 +100,7 @@ def _row(finding: Finding, signature: Signature) -> dict[str, Any]:
         "causes": [*map(signature.labelled, finding.causes)],
         "violators": [
             {
-                "title": group.in_words(signature.label),
+                "title": f"{group.total:,} {group.kind(signature.label)}",
                 "chain": group.chain,
                 "names": [[name, short_name(name)] for name in group.individuals],
                 "more": group.total - len(group.individuals),
