@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import repeat
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -92,12 +91,8 @@ class Batch:
         texts[list(self.others)] = list(map(str, self.others.values()))
         iris = self.names.signature.classes.iris
         for kind, rows, (lefts, rights), _ in self.pairs:
-            starts, ends = (
-                map(iris.__getitem__, lefts.tolist()),
-                map(iris.__getitem__, rights.tolist()),
-            )
-            parts = zip(repeat(f"{kind}(<"), starts, repeat("> <"), ends, repeat(">)"))
-            texts[rows] = [*map("".join, parts)]
+            pairs, start = zip(lefts.tolist(), rights.tolist(), strict=True), f"{kind}(<"
+            texts[rows] = [f"{start}{iris[left]}> <{iris[right]}>)" for left, right in pairs]
         return list(texts.tolist())
 
     def groups(self) -> Iterator[Group]:
