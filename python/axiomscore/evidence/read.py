@@ -18,7 +18,7 @@ from axiomscore.evidence.evidence import Evidence
 from axiomscore.evidence.predicates import Uses
 from axiomscore.evidence.saved import read_facts
 from axiomscore.evidence.sources import expanded, is_file, is_url, sources_of
-from axiomscore.files.inputs import EXPANSION, is_compressed, open_input
+from axiomscore.files.inputs import open_input, plain_size
 from axiomscore.files.outputs import Content, content_of
 from axiomscore.files.syntax import Syntax, has_triple_a_line, syntax_of
 from axiomscore.ontology.facts import Facts, term_iris
@@ -113,7 +113,7 @@ def _stated(kb: Ontology, data: DataInput, linked: bool, scheduler: str | None) 
 def _dumps(sources: Sequence[Any], scheduler: str | None) -> list[Path]:
     """The files of a triple a line, if they are large enough to repay reading them in columns."""
     files = [Path(each) for each in sources if is_file(each)]
-    size = sum(x.stat().st_size * (EXPANSION if is_compressed(x) else 1) for x in files)
+    size = sum(map(plain_size, files))
     dumps = [*filter(_is_lines, files)] if scheduler or size >= DUMP_BYTES else []
     if scheduler and (not dumps or any(map(is_url, sources))):
         raise AxiomScoreError("a scheduler reads files of N-Triples or N-Quads, and no endpoint")

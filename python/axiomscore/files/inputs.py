@@ -152,6 +152,11 @@ def _decompressed(start: bytes, raw: BinaryIO, name: str) -> Iterator[bytes]:
         raise AxiomScoreError(f"cannot decompress: {error}", name) from error
 
 
+def plain_size(path: Path) -> int:
+    """Its bytes, or an estimate of what they decompress to."""
+    return path.stat().st_size * (EXPANSION if is_compressed(path) else 1)
+
+
 def is_compressed(path: Path) -> bool:
     with path.open("rb") as stream:
         return stream.read(8).startswith(_MAGIC)

@@ -19,7 +19,7 @@ from axiomscore.evidence.dumps import pieces
 from axiomscore.evidence.dumps.lines import distinct
 from axiomscore.evidence.dumps.pieces import Piece, Slice, Span
 from axiomscore.evidence.predicates import Use, Uses
-from axiomscore.files.inputs import EXPANSION, is_compressed
+from axiomscore.files.inputs import is_compressed, plain_size
 from axiomscore.files.scratch import scratch_folder
 from axiomscore.ontology.facts import Facts, Links
 from axiomscore.ontology.packed import Packed, literal_of, name_of, token
@@ -41,7 +41,7 @@ class Dump:
         self._paths, self._spans, total = paths, list[Span](), 0
         for file, path in enumerate(paths):
             size, is_whole = path.stat().st_size, is_compressed(path)
-            total += size * (EXPANSION if is_whole else 1)
+            total += plain_size(path)
             self._spans += [
                 Span(path.absolute(), file, at, None if is_whole else min(at + pieces.PIECE, size))
                 for at in ([0] if is_whole else range(0, size, pieces.PIECE))

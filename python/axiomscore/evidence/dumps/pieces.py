@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from axiomscore.arrays import Ids, Sparse, distinct_rows, incidence
+from axiomscore.arrays import Ids, Sparse, distinct_rows, incidence, present
 from axiomscore.errors import AxiomScoreError
 from axiomscore.evidence.dumps.lines import Lines, distinct, hashed, read_lines
 from axiomscore.evidence.predicates import TELLING, Use, Uses
@@ -157,7 +157,7 @@ def _sorted_out(lines: Lines, uses: Uses, parts: int, stem: Path) -> Piece:
     use = np.array([uses.of(iri, is_value) for iri, is_value, _ in predicates], np.int8)[key]
 
     is_type, is_link = use == Use.TYPE, np.isin(use, (Use.LINK, Use.SAME))
-    used = np.flatnonzero(np.bincount(lines.object[is_type]))
+    used = present(lines.object[is_type])
     # An anonymous class tells only that there is a type.
     types = [name_of(x) if x[0] == "<" else TELLING[0] for x in terms.gather(used)]
     column = np.zeros(len(terms), np.int32)
